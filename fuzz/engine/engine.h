@@ -18,6 +18,9 @@ typedef struct {
     /* Runs a case, which need not be valid, marks the zeroed `feedback`, and returns whether the case may be
      * kept. Ends the process when the work is done. */
     bool (*try_case)(const test_case *tried, uint8_t feedback[FEEDBACK_BYTES], void *context);
+    /* Asked before each mutation, in the process of try_case: gives a case that follows up on those that ran,
+     * if there is one. The engine runs it next. May be NULL. */
+    bool (*propose)(test_case *made, void *context);
     void *context;
 } engine_task;
 

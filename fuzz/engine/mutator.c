@@ -20,7 +20,9 @@ void mutator_change(mutator *state, uint64_t seed, const void *text, size_t leng
     const search *searcher = state->task->searcher;
     random_stream random = {seed ^ state->task->seed << 32};
     test_case mate;
-    if (!mutator_read(state, text, length)) {
+    if (state->task->propose && state->task->propose(&mate, state->task->context)) {
+        case_copy(&state->last, &mate);
+    } else if (!mutator_read(state, text, length)) {
         search_generate(searcher, &random, &state->last);
     } else if (other && random_one_in(&random, CROSS_ONE_IN) && parse(state, other, other_length, &mate)) {
         search_cross(searcher, &random, &mate, &state->last);
