@@ -5,7 +5,7 @@ if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
 endif()
 
 include(cmake/llvm.cmake)
-project(brink VERSION 0.1.0 LANGUAGES C)
+project(brink VERSION 0.2.0 LANGUAGES C)
 
 option(BRINK_DEVELOP "Build the tests, and treat warnings as errors" ON)
 if(NOT CMAKE_BUILD_TYPE)
@@ -43,7 +43,7 @@ function(brink_part name kind)
 endfunction()
 
 brink_part(core STATIC fuzz/base/*.c fuzz/case/*.c fuzz/search/*.c fuzz/check/*.c fuzz/compile/*.c
-           fuzz/device/*.c fuzz/device/*/*.c fuzz/report/*.c)
+           fuzz/device/*.c fuzz/device/*/*.c fuzz/report/*.c fuzz/boundary/*.c fuzz/known/*.c)
 brink_part(operators OBJECT targets/*/operator.c)
 
 file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
