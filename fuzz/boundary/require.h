@@ -1,0 +1,19 @@
+/* The gate of --require: rows of boundary reports that a run must have reached. `boundaries` holds one for
+ * each target, and a row applies to each target that has its quantity or its file. */
+#ifndef BRINK_BOUNDARY_REQUIRE_H
+#define BRINK_BOUNDARY_REQUIRE_H
+
+#include "boundary/boundary.h"
+
+/* Fails with ERROR_USAGE on a row that is malformed or applies to no target. The boundaries may be of
+ * campaigns that have yet to run. */
+bool require_validate(const char *rows, const GPtrArray *boundaries, GError **error);
+
+/* A new list with a sentence for each row and target that fell short, which is empty if the gate is passed.
+ * NULL where require_validate fails. */
+GStrv require_unmet(const char *rows, const GPtrArray *boundaries, GError **error);
+
+/* Says those sentences on standard error, and fails with ERROR_NO_DEVICE (exit status 3) if there is one. */
+bool require_enforce(const char *rows, const GPtrArray *boundaries, GError **error);
+
+#endif
