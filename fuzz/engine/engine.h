@@ -11,21 +11,29 @@ enum { FEEDBACK_BYTES = FEEDBACK_SEARCH_BYTES + FEEDBACK_DEVICE_BYTES };
 typedef struct {
     const brink_operator *op;
     const search *searcher;
-    const char *corpus; /* a folder with a file for each case that is kept */
+    const char *corpus; /* a folder with a case in each file that is not hidden. They run first */
     bool shares_corpus; /* other engines add to it meanwhile */
     uint64_t seed;
 
     /* Runs a case, which need not be valid, marks the zeroed `feedback`, and returns whether the case may be
-     * kept. Ends the process when the work is done. */
+     * kept. It may block for any time, during which the engine does nothing. Ends the process when the work
+     * is done. */
     bool (*try_case)(const test_case *tried, uint8_t feedback[FEEDBACK_BYTES], void *context);
     /* Asked before each mutation, in the process of try_case: gives a case that follows up on those that ran,
      * if there is one. The engine runs it next. May be NULL. */
     bool (*propose)(test_case *made, void *context);
+    /* Told, before the next case runs, that the engine has kept the last one, unless that came from `corpus`.
+     * An engine writes nothing there itself: this stores `text`, which is one line with its newline. */
+    void (*keep)(const char *text, size_t length, void *context);
     void *context;
 } engine_task;
 
-/* Takes over the process, and returns only if the engine gives up. */
+/* Takes over the process, and returns only if the engine gives up, which it explains on standard error.
+ * However the process ends, what the engine started and made goes with it. */
 typedef void engine_function(const engine_task *task);
-engine_function libfuzzer_run;
+engine_function libfuzzer_run, afl_run;
+
+/* The engine of that name, or the usual one for NULL. Fails, saying what to install, if it cannot run. */
+engine_function *engine_find(const char *name, GError **error);
 
 #endif
