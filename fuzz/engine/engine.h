@@ -11,8 +11,9 @@ enum { FEEDBACK_BYTES = FEEDBACK_SEARCH_BYTES + FEEDBACK_DEVICE_BYTES };
 typedef struct {
     const brink_operator *op;
     const search *searcher;
-    const char *corpus; /* a folder with a case in each file that is not hidden. They run first */
-    bool shares_corpus; /* other engines add to it meanwhile */
+    const char *corpus;  /* NULL, or a folder with a file for each case that is kept */
+    bool shares_corpus;  /* other engines add to it meanwhile */
+    const char *scratch; /* a folder in which the engine may make one of its own; NULL for the system's */
     uint64_t seed;
 
     /* Runs a case, which need not be valid, marks the zeroed `feedback`, and returns whether the case may be
@@ -22,9 +23,6 @@ typedef struct {
     /* Asked before each mutation, in the process of try_case: gives a case that follows up on those that ran,
      * if there is one. The engine runs it next. May be NULL. */
     bool (*propose)(test_case *made, void *context);
-    /* Told, before the next case runs, that the engine has kept the last one, unless that came from `corpus`.
-     * An engine writes nothing there itself: this stores `text`, which is one line with its newline. */
-    void (*keep)(const char *text, size_t length, void *context);
     void *context;
 } engine_task;
 
