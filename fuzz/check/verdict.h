@@ -50,7 +50,15 @@ typedef struct {
     int64_t index;
 } output_element;
 
-enum { VERDICT_MAX_PROBES = 2 };
+/* How close one place in the code under test came to a limit: a 32-bit operation to wrapping, or a size to
+ * where a guard chooses another path. */
+typedef struct {
+    int number; /* below GAUGE_NUMBERS, and the same in every case */
+    bool is_guard;
+    int64_t value, limit; /* the largest value that it saw, and the largest that is not past the limit */
+} gauge;
+
+enum { VERDICT_MAX_PROBES = 2, VERDICT_MAX_GAUGES = 64, GAUGE_NUMBERS = 2048 };
 
 typedef struct {
     outcome outcome;
@@ -61,6 +69,8 @@ typedef struct {
     uint64_t digest; /* of the outputs, when run_options.digest asked for it and the run was whole */
     int probe_count; /* of a pass: outputs that were checked, the farthest first, for a reproducer to check */
     output_element probes[VERDICT_MAX_PROBES];
+    int gauge_count; /* on a device that has gauges, when run_options.feedback asks */
+    gauge gauges[VERDICT_MAX_GAUGES];
     char reason[512]; /* one sentence: what went wrong, or why nothing is concluded; empty for a pass */
 
     /* The rest describes a finding or a suspicion. */

@@ -131,7 +131,23 @@ typedef struct {
     uint32_t polls, unused;
 } sim_thread;
 
-enum { MAX_WAVE = 64, MAX_SHARED_BYTES = 256 * 1024, NEAR_COUNT = 256, COVERAGE_BYTES = 6144 };
+enum { MAX_WAVE = 64, MAX_SHARED_BYTES = 256 * 1024, COVERAGE_BYTES = 6144 };
+
+/* A peak is the largest magnitude that a 32-bit operation would have given, had it not wrapped. */
+enum { PEAK_COUNT = 512, GUARD_COUNT = 64 };
+
+static inline unsigned sim_peak_slot(uint32_t place, bool is_unsigned) {
+    return (2 * place + is_unsigned) % PEAK_COUNT;
+}
+
+static inline bool sim_peak_is_unsigned(unsigned slot) {
+    return slot % 2;
+}
+
+/* The largest size that a comparison saw, which goes one way up to `limit` and the other way beyond. */
+typedef struct {
+    int64_t size, limit;
+} sim_guard;
 
 /* What each lane of a wave waits for and has brought, side by side so that the scheduler reads many at once.
  */
@@ -161,7 +177,8 @@ typedef struct {
     sim_context scheduler;
 
     sim_windows reads, writes;
-    uint32_t near[NEAR_COUNT]; /* the magnitudes of 32-bit results, ORed together */
+    uint64_t peaks[PEAK_COUNT];
+    sim_guard guards[GUARD_COUNT];
     uint8_t coverage[COVERAGE_BYTES];
 } sim_state;
 

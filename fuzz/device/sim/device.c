@@ -2,14 +2,15 @@
  * symptom. */
 #include "check/call.h"
 #include "device/sim/events.h"
+#include "device/sim/gauges.h"
 #include "device/sim/judge.h"
 #include "device/sim/plan.h"
 #include "device/sim/transfer.h"
 #include "device/sim/units.h"
 #include "search/search.h"
 
-enum { CALIBRATION_CASES = 32, CALIBRATION_BYTES = 1 << 20, NEAR_BUCKETS = 8 };
-G_STATIC_ASSERT(COVERAGE_BYTES + NEAR_COUNT * NEAR_BUCKETS <= FEEDBACK_DEVICE_BYTES);
+enum { CALIBRATION_CASES = 32, CALIBRATION_BYTES = 1 << 20 };
+G_STATIC_ASSERT(COVERAGE_BYTES + GAUGE_FEEDBACK_BYTES <= FEEDBACK_DEVICE_BYTES);
 
 static void *give_workspace(size_t bytes) {
     void *memory = transfer_allocate("the workspace", bytes, false);
@@ -80,6 +81,7 @@ static void attempt(const target *tested, const brink_problem *problem, const ru
     run.plan = plan;
     run.leave_host = call_leave;
     verdict_reset(result);
+    gauges_clear();
     sim_begin();
     call_memory memory;
     open_tensors(problem, &memory);
@@ -187,29 +189,18 @@ static sim_evidence examine(const target *tested, const brink_problem *problem, 
     return evidence;
 }
 
-static void give_feedback(uint8_t *feedback) {
+static void give_feedback(uint8_t *feedback, verdict *result) {
     for (int i = 0; i < COVERAGE_BYTES; i++) {
         feedback[i] |= brink_sim_state.coverage[i];
     }
-    for (int first = 0; first < NEAR_COUNT; first += 8) {
-        uint32_t any = 0;
-        for (int i = first; i < first + 8; i++) {
-            any |= brink_sim_state.near[i];
-        }
-        /* Bucket 0 is from 2^24 on, and bucket 7 from 2^31. */
-        for (int i = first; any >> 24 && i < first + 8; i++) {
-            if (brink_sim_state.near[i] >> 24) {
-                feedback[COVERAGE_BYTES + i * NEAR_BUCKETS + 7 - __builtin_clz(brink_sim_state.near[i])] = 1;
-            }
-        }
-    }
+    gauges_read(feedback + COVERAGE_BYTES, result);
 }
 
 static void sim_run_case(const target *tested, const brink_problem *problem, const run_options *options,
                          verdict *result) {
     if (options->feedback) {
         memset(brink_sim_state.coverage, 0, sizeof brink_sim_state.coverage);
-        memset(brink_sim_state.near, 0, sizeof brink_sim_state.near);
+        
     }
     sim_plan sampled = plan_sample(problem, problem->seed);
     if (options->known && options->known->unguessed) {
@@ -218,7 +209,7 @@ static void sim_run_case(const target *tested, const brink_problem *problem, con
     const sim_evidence evidence = examine(
         tested, problem, options, options->effort == EFFORT_FULL ? plan_whole(false) : sampled, result);
     if (options->feedback) {
-        give_feedback(options->feedback);
+        give_feedback(options->feedback, result);
     }
     if (options->effort != EFFORT_CONFIRM || result->outcome != OUTCOME_SUSPICION) {
         return;

@@ -84,19 +84,32 @@ sim_thread *brink_inline_enter_thread(sim_thread *thread) {
     return thread + 1;
 }
 
-static void note_magnitude(uint32_t near, int64_t value) {
-    STATE.near[near] |= (uint32_t)(value ^ value >> 63);
+static void note_peak(uint32_t place, sim_reading reading, int64_t value) {
+    uint64_t *peak = &STATE.peaks[sim_peak_slot(place, reading == READING_UNSIGNED)];
+    *peak = __builtin_elementwise_max(*peak, (uint64_t)(value ^ value >> 63));
+}
+
+/* Of two variables, one is taken for a limit if it is large, and a power of two or one less. */
+void brink_inline_guard(int64_t size, int64_t limit, bool strict, bool limit_varies, uint32_t place) {
+    const uint64_t power = (uint64_t)limit + (limit & 1);
+    if (limit_varies && (limit < UINT16_MAX || limit > INT64_C(1) << 40 || (power & (power - 1)))) {
+        return;
+    }
+    sim_guard *guard = &STATE.guards[(place + __builtin_clzll(limit)) % GUARD_COUNT];
+    if (size > guard->size) {
+        *guard = (sim_guard){size, limit - strict};
+    }
 }
 
 void brink_inline_arithmetic32(sim_operation operation, sim_reading reading, int32_t a, int32_t b,
-                               uint32_t near, sim_site *site) {
+                               uint32_t place, sim_site *site) {
     const int64_t x = reading == READING_OVERFLOWS ? (int64_t)a : (int64_t)(uint32_t)a;
     const int64_t y = reading == READING_OVERFLOWS ? (int64_t)b : (int64_t)(uint32_t)b;
     const int64_t exact = (int64_t)(operation == OPERATION_ADD        ? (uint64_t)x + y
                                     : operation == OPERATION_SUBTRACT ? (uint64_t)x - y
                                     : operation == OPERATION_MULTIPLY ? (uint64_t)x * y
                                                                       : (uint64_t)x << (y & 31));
-    note_magnitude(near, exact);
+    note_peak(place, reading <= READING_SIGNED ? READING_SIGNED : READING_UNSIGNED, exact);
     const bool fits = reading <= READING_SIGNED ? exact == (int32_t)exact : exact == (uint32_t)exact;
     /* A signed result from an operand with its top bit set is ordinary arithmetic on a negative number. */
     if (RARELY(!fits) && (reading != READING_SIGNED || (a | b) >= 0)) {
@@ -113,8 +126,8 @@ void brink_inline_arithmetic64(sim_operation operation, int64_t a, int64_t b, si
     }
 }
 
-void brink_inline_narrow(sim_reading reading, int64_t value, uint32_t near, sim_site *site) {
-    note_magnitude(near, value);
+void brink_inline_narrow(sim_reading reading, int64_t value, uint32_t place, sim_site *site) {
+    note_peak(place, reading, value);
     if (RARELY(value < INT32_MIN || value > (reading == READING_UNSIGNED ? UINT32_MAX : INT32_MAX))) {
         brink_sim_event(site, OPERATION_NARROW, reading, 32, value, 0);
     }

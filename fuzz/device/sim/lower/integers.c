@@ -1,5 +1,5 @@
 /* Watches every 32-bit sum, product and narrowing that could lose bits, and every signed 64-bit one. */
-#include "lower.h"
+#include "guards.h"
 
 /* Calls to these have small results; the first entry that the name contains decides. */
 static const struct {
@@ -141,9 +141,7 @@ static bool takes_half(value narrowing) {
     return false;
 }
 
-static value near_slot(value instruction) {
-    return number(place_hash(instruction) % NEAR_COUNT);
-}
+
 
 static void check_narrowing(value narrowing, sim_reading reading) {
     value source = LLVMGetOperand(narrowing, 0);
@@ -151,7 +149,7 @@ static void check_narrowing(value narrowing, sim_reading reading) {
         !is_hashed(narrowing, 3) && !tests_fit(narrowing) && !takes_half(narrowing)) {
         insert_before(narrowing);
         call_library("brink_inline_narrow",
-                     VALUES(number(reading), source, near_slot(narrowing), site_of(narrowing)));
+                     VALUES(number(reading), source, number(place_hash(narrowing)), site_of(narrowing)));
     }
 }
 
@@ -177,7 +175,7 @@ static void check_arithmetic(value instruction, sim_operation operation, sim_rea
     if (width == 32 && (overflows || !(subtracts || is_hashed(instruction, 3)))) {
         call_library("brink_inline_arithmetic32",
                      VALUES(number(operation), number(overflows ? READING_OVERFLOWS : reading), a, b,
-                            near_slot(instruction), site_of(instruction)));
+                            number(place_hash(instruction)), site_of(instruction)));
     }
 }
 
@@ -204,6 +202,8 @@ void check_integers(function_facts *facts) {
              (!lower.device || root_of(accessed_pointer(instruction)).kind == ROOT_LOCAL)) ||
             (opcode == LLVMCall && !lower.device)) {
             check_arrival(instruction, NULL);
+        } else if (opcode == LLVMICmp) {
+            watch_guard(instruction);
         } else if (opcode == LLVMTrunc) {
             check_narrowing(instruction, reading_of(instruction, 3));
         } else if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl) {

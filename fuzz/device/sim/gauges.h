@@ -1,0 +1,15 @@
+/* Tells the search how close a run came to each 32-bit limit, and to each size at which the code changes
+ * path. */
+#ifndef BRINK_DEVICE_SIM_GAUGES_H
+#define BRINK_DEVICE_SIM_GAUGES_H
+
+#include "check/verdict.h"
+
+enum { GAUGE_FEEDBACK_BYTES = 2048 };
+
+void gauges_clear(void);
+
+/* Gives the exact readings to `result`, and their orders of magnitude to the engine. */
+void gauges_read(uint8_t feedback[GAUGE_FEEDBACK_BYTES], verdict *result);
+
+#endif
