@@ -65,6 +65,7 @@ typedef struct {
     bool giant;
     bool whole;        /* nothing was sampled or guessed */
     bool worker_spent; /* the process cannot run another case, as after a GPU fault */
+    bool is_known;     /* a finding that an entry of the known findings covers */
     int64_t values_checked, giant_values_checked;
     uint64_t digest; /* of the outputs, when run_options.digest asked for it and the run was whole */
     int probe_count; /* of a pass: outputs that were checked, the farthest first, for a reproducer to check */
@@ -78,6 +79,7 @@ typedef struct {
     uint64_t signature;  /* equal for one cause, whatever the symptom or the line number */
     source_line symptom; /* the access, store, loop or launch at which it showed */
     source_line blamed;  /* the wrap or narrowing that explains it */
+    int blamed_column;   /* of the operation in that line's text, from 1; 0 when it is not known */
     char operands[128];  /* of the blamed operation: "4294967303 narrowed to 7" */
     bool is_negated;     /* a wrong value is about minus the right one, which points to a cause of its own */
     bool has_thread;

@@ -9,8 +9,8 @@
 /* One expression of the code under test, shared by every instantiation of its template. */
 typedef struct {
     const char *file, *function, *text;
-    uint64_t line;
-    uint64_t seen; /* the unit of work in which it last wrapped, or SITE_HARMLESS */
+    uint32_t line, column; /* the column counts in `text`, from 1; 0 is none */
+    uint64_t seen;         /* the unit of work in which it last wrapped, or SITE_HARMLESS */
 } sim_site;
 #define SITE_HARMLESS UINT64_MAX
 

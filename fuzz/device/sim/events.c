@@ -151,6 +151,7 @@ void event_describe(const sim_event *event, verdict *result) {
                         : is_signed       ? (int64_t)(int32_t)whole
                                           : (uint32_t)whole;
     sim_locate(event->actor.site, &result->blamed);
+    result->blamed_column = result->blamed.line ? (int)event->actor.site->column : 0;
     if (event->operation == OPERATION_NARROW) {
         g_snprintf(result->operands, sizeof result->operands, "%" PRId64 " narrowed to %" PRId64, event->a,
                    got);

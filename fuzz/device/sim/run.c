@@ -73,7 +73,7 @@ sim_actor sim_actor_at(const sim_site *site) {
 }
 
 void sim_locate(const sim_site *site, source_line *line) {
-    static const sim_site nowhere = {"", "", "", 0, 0};
+    static const sim_site nowhere = {"", "", "", 0, 0, 0};
     site = site && site->line ? site : &nowhere;
     line->line = (int)site->line;
     g_strlcpy(line->file, site->file, sizeof line->file);

@@ -90,7 +90,7 @@ static char *function_name(metadata scope) {
     return copy;
 }
 
-static char *line_text(const char *file, unsigned line) {
+static const char *line_text(const char *file, unsigned line) {
     static GHashTable *files;
     if (!files) {
         files = g_hash_table_new(g_str_hash, g_str_equal);
@@ -105,14 +105,17 @@ static char *line_text(const char *file, unsigned line) {
         }
         g_hash_table_insert(files, g_strdup(file), lines);
     }
-    return g_strstrip(g_strdup(line >= 1 && line <= lines->len ? lines->pdata[line - 1] : ""));
+    return line >= 1 && line <= lines->len ? lines->pdata[line - 1] : "";
 }
 
-static value make_site(metadata scope, unsigned line) {
+static value make_site(metadata scope, unsigned line, unsigned column) {
     g_autofree char *function = function_name(scope);
-    g_autofree char *text = line_text(file_of(scope), line);
+    const char *indented = line_text(file_of(scope), line);
+    g_autofree char *text = g_strstrip(g_strdup(indented));
+    const uint64_t indent = strstr(indented, text) - indented;
+    const uint64_t place = line | (column > indent ? column - indent : 0) << 32;
     value site = private_constant(record(VALUES(text_constant(file_of(scope)), text_constant(function),
-                                                text_constant(text), number(line), number(0))));
+                                                text_constant(text), number(place), number(0))));
     LLVMSetGlobalConstant(site, false);
     return site;
 }
@@ -145,12 +148,13 @@ value site_of(value instruction) {
                              ? instruction
                              : LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
         metadata subprogram = LLVMGetSubprogram(function);
-        return make_site(subprogram, subprogram ? LLVMDISubprogramGetLine(subprogram) : 0);
+        return make_site(subprogram, subprogram ? LLVMDISubprogramGetLine(subprogram) : 0, 0);
     }
     g_autofree char *key = place_key(instruction);
     value site = g_hash_table_lookup(sites, key);
     if (!site) {
-        site = make_site(LLVMDILocationGetScope(location), LLVMDILocationGetLine(location));
+        site = make_site(LLVMDILocationGetScope(location), LLVMDILocationGetLine(location),
+                         LLVMDILocationGetColumn(location));
         g_hash_table_insert(sites, g_steal_pointer(&key), site);
     }
     return site;
