@@ -240,19 +240,30 @@ static int likely_rank(const draft *work, int tensor) {
     return MIN(rank, BRINK_MAX_RANK);
 }
 
-static void new_layout(draft *work, random_stream *random, int tensor) {
+static void set_layout(draft *work, random_stream *random, int tensor, layout_class layout) {
     const tensor_declaration *declared = &work->problem.op->tensors[tensor];
-    const unsigned layouts = work->searcher->allowed.layouts[tensor];
-    if (declared->strides_field < 0 || layouts == 0) {
+    if (declared->strides_field < 0 || !(work->searcher->allowed.layouts[tensor] >> layout & 1)) {
         return;
     }
-    const int layout =
-        layouts >> LAYOUT_STRIDED && random_one_in(random, 3) ? LAYOUT_STRIDED : random_bit(random, layouts);
     const bool shifted = layout == LAYOUT_SHIFTED || (layout == LAYOUT_STRIDED && random_one_in(random, 4));
     draft_set(work, (knob){declared->shift_field, 0}, shifted ? any_magnitude(random, 4) : 0, LEAN_UP);
     work->styles[tensor].rank = 0;
     if (layout == LAYOUT_STRIDED) {
         random_style(random, likely_rank(work, tensor), tensor_may_overlap(declared), &work->styles[tensor]);
+    }
+}
+
+static void new_layout(draft *work, random_stream *random, int tensor) {
+    const unsigned layouts = work->searcher->allowed.layouts[tensor];
+    if (work->problem.op->tensors[tensor].strides_field >= 0 && layouts) {
+        const bool strided = layouts >> LAYOUT_STRIDED && random_one_in(random, 3);
+        set_layout(work, random, tensor, strided ? LAYOUT_STRIDED : random_bit(random, layouts));
+    }
+}
+
+void move_layouts_to(draft *work, random_stream *random, layout_class layout) {
+    for (int tensor = 0; tensor < work->problem.op->tensor_count; tensor++) {
+        set_layout(work, random, tensor, layout);
     }
 }
 
@@ -285,6 +296,10 @@ static void resize(draft *work, random_stream *random, int field, int length) {
             renew(work, random, (knob){member, entry});
         }
     }
+}
+
+void move_length(draft *work, random_stream *random, int field, int length) {
+    resize(work, random, field, domain_admit_length(&work->searcher->allowed, field, length));
 }
 
 static void move_list(draft *work, random_stream *random, int field) {

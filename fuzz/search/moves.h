@@ -23,6 +23,12 @@ void move_size_down(draft *work, random_stream *random);
 /* Gives one tensor, or all of them alike, a new layout. */
 void move_layout(draft *work, random_stream *random);
 
+/* Makes every tensor dense, or gives them layouts that are likely to be strided. */
+void move_layouts_to(draft *work, random_stream *random, layout_class layout);
+
+/* Gives a list the allowed length that is nearest to `length`. */
+void move_length(draft *work, random_stream *random, int field, int length);
+
 /* A value on a limit, or an element, a tile or a long way from one. A `giant` limit is 2^31 or more. */
 int64_t random_target(random_stream *random, bool giant);
 

@@ -12,9 +12,7 @@ enum {
     MOST_MENDS = 6,
     CHEAP_ELEMENTS = 256, /* a case with no larger tensor costs little even when every thread runs */
     SMALL_ELEMENTS = 1024,
-    WHOLE_ELEMENTS = 1 << 16, /* one with a larger tensor is sampled, at a flat cost */
-    SURVEYED_CASES = 48,
-    CASES_TO_FIND_ONE = 4000
+    WHOLE_ELEMENTS = 1 << 16 /* one with a larger tensor is sampled, at a flat cost */
 };
 
 /* A case that is over a larger cap is brought down to this, since filling a GPU takes long and shows no more.
@@ -54,8 +52,7 @@ static void mend_by_multiple(draft *work, random_stream *random, int64_t modulus
     }
 }
 
-/* Brings a settled draft inside what projection alone cannot guarantee. */
-static bool mend(draft *work, random_stream *random) {
+bool draft_mend(draft *work, random_stream *random) {
     for (int round = 0; round < MOST_MENDS; round++) {
         if (draft_fits(work)) {
             return true;
@@ -108,7 +105,7 @@ static int64_t most_elements(const draft *work) {
     return most;
 }
 
-static bool writes_nothing(const draft *work) {
+bool draft_writes_nothing(const draft *work) {
     for (int i = 0; i < work->problem.op->tensor_count; i++) {
         if ((work->problem.op->tensors[i].flags & BRINK_OUT) && work->problem.view.tensor[i].count > 0) {
             return false;
@@ -122,25 +119,25 @@ static bool writes_nothing(const draft *work) {
 static bool is_worth_running(const draft *work, random_stream *random) {
     const int64_t elements = most_elements(work);
     return (elements > WHOLE_ELEMENTS || random_below(random, elements) < CHEAP_ELEMENTS) &&
-           (!writes_nothing(work) || random_one_in(random, 8));
+           (!draft_writes_nothing(work) || random_one_in(random, 8));
 }
 
 /* Settles and mends a draft, and most of the time makes it giant. */
 static bool finish(draft *work, random_stream *random, bool steers) {
     enum { MOST_STEERS = 3 };
     draft_settle(work);
-    if (!work->valid && !mend(work, random)) {
+    if (!work->valid && !draft_mend(work, random)) {
         return false;
     }
     if (steers) {
         steer_somewhere(work, random, false);
     }
     const bool wants_giant =
-        work->searcher->allows_giant && !random_one_in(random, 6) && !writes_nothing(work);
+        work->searcher->allows_giant && !random_one_in(random, 6) && !draft_writes_nothing(work);
     for (int i = 0; i < MOST_STEERS && wants_giant && work->valid && !draft_is_giant(work); i++) {
         steer_somewhere(work, random, true);
     }
-    return mend(work, random);
+    return draft_mend(work, random);
 }
 
 static void start_afresh(draft *work, const search *searcher, random_stream *random) {
@@ -166,7 +163,7 @@ bool draft_small(draft *work, const search *searcher, random_stream *random) {
         move_size_down(work, random);
         draft_settle(work);
     }
-    return mend(work, random);
+    return draft_mend(work, random);
 }
 
 void search_generate(const search *searcher, random_stream *random, test_case *made) {

@@ -28,7 +28,8 @@ void watch_guard(value comparison) {
     for (int turned = 0; turned <= 1; turned++) {
         value size = turned ? b : a;
         value limit = turned ? a : b;
-        if (is_limit(limit) ? upper_bound(size) > LLVMConstIntGetZExtValue(limit) : both_vary && !lower.device) {
+        if (is_limit(limit) ? upper_bound(size) > LLVMConstIntGetZExtValue(limit)
+                            : both_vary && !lower.device) {
             insert_before(comparison);
             call_library("brink_inline_guard",
                          VALUES(widen(size, is_signed), widen(limit, is_signed), number(strict != turned),

@@ -1,0 +1,142 @@
+/* The odds of the made-up bugs. They know of limits, tiles, guards and fast paths, and nothing of any
+ * operator or kernel. */
+#include "search/bets.h"
+
+enum { FIRST_STAKE = 128, TILE_BITS = 11, PICKS = 3 };
+
+static int64_t power_within(random_stream *random, int least, int most) {
+    return INT64_C(1) << (least + random_below(random, most - least + 1));
+}
+
+static int any_trait(const trait_table *table, trait_kind kind, random_stream *random) {
+    const int count = table->first[kind + 1] - table->first[kind];
+    return count ? table->first[kind] + (int)random_below(random, count) : -1;
+}
+
+/* Past a limit, by a margin that the bug may need to show, and not so far that something else stops the case.
+ */
+static clause past(int size, int64_t limit, random_stream *random) {
+    const int64_t least = limit + 1 + (random_one_in(random, 2) ? 0 : (int64_t)random_below(random, limit));
+    return (clause){size, least, least * power_within(random, 1, 10),
+                    least + (int64_t)random_below(random, least)};
+}
+
+static clause trigger(int size, random_stream *random) {
+    const int64_t limit = INT64_C(1) << (random_one_in(random, 3) ? 32 : 31);
+    const int64_t tile = power_within(random, 2, TILE_BITS);
+    switch (random_below(random, 16)) {
+    case 0:
+    case 1:
+    case 2:
+        /* A round-up or a last step overflows, and beyond the limit a guard takes over. */
+        return (clause){size, limit - tile, limit - 1, limit - 1};
+    case 3:
+        /* What is narrowed is negative, or small again. */
+        return (clause){size, limit + 1, limit + (limit >> 32 ? tile : limit - 1), limit + 1 + tile / 2};
+    case 4:
+    case 5:
+        /* The code multiplies the size by a number of its own, and guards the size itself. */
+        return (clause){size, limit / power_within(random, 1, 5), limit - 1, limit - 1};
+    case 6:
+        return past(size, INT64_C(1) << (random_one_in(random, 2) ? 16 : 24), random);
+    case 7:
+        return past(size, power_within(random, 17, 30), random);
+    default:
+        return past(size, INT64_C(1) << (31 + random_below(random, 2)), random);
+    }
+}
+
+/* A 32-bit path, or one for short rows, behind a guard on another size. */
+static clause guard(int size, random_stream *random) {
+    const int64_t most = random_one_in(random, 3)   ? power_within(random, 4, 16)
+                         : random_one_in(random, 5) ? UINT32_MAX
+                                                    : INT32_MAX;
+    return (clause){size, 1, most, most};
+}
+
+/* An axis that is more than a formality. */
+static clause floor_of(int size, random_stream *random) {
+    const int64_t least = power_within(random, 1, random_one_in(random, 2) ? 2 : 10);
+    return (clause){size, least, INT64_MAX, least + (int64_t)random_below(random, least)};
+}
+
+/* One of the code's paths: a sibling kernel, a vectorized one, a ragged tail, a rank or a layout. */
+static clause path(const search *searcher, const trait_table *table, random_stream *random) {
+    const trait_kind kind = TRAIT_ALIGNMENT + (int)random_below(random, TRAIT_KINDS - TRAIT_ALIGNMENT);
+    const int chosen = any_trait(table, kind, random);
+    if (chosen < 0) {
+        return (clause){-1, 0, 0, 0};
+    }
+    const field_declaration *field = &searcher->op->fields[table->entries[chosen].aim.subject.field];
+    int64_t value = 0;
+    if (kind == TRAIT_ALIGNMENT) {
+        value = random_one_in(random, 2) ? 0 : 1 + (int64_t)random_below(random, 5);
+        return (clause){chosen, value, value ? INT64_MAX : 0, value};
+    }
+    if (kind == TRAIT_CHOICE) {
+        value = (int64_t)random_below(random, field->most + 1);
+    } else if (kind == TRAIT_LENGTH) {
+        value = MAX(field->shortest, 1) + (int64_t)random_below(random, 4);
+    } else {
+        value = random_one_in(random, 2) ? LAYOUT_DENSE : LAYOUT_STRIDED;
+    }
+    return (clause){chosen, value, value, value};
+}
+
+static void add_clause(bet *made, clause added, int size) {
+    if (added.trait >= 0 && added.trait != size) {
+        made->clauses[made->clause_count++] = added;
+    }
+}
+
+void bets_place(bet_book *book, const search *searcher, const trait_table *table, random_stream *random) {
+    book->count = table->first[TRAIT_SIZE + 1] ? BET_COUNT : 0;
+    memset(book->stakes, FIRST_STAKE, sizeof book->stakes);
+    for (bet *made = book->entries; made < book->entries + book->count; made++) {
+        const int size = any_trait(table, TRAIT_SIZE, random);
+        made->clause_count = 0;
+        if (!random_one_in(random, 3)) {
+            add_clause(made, path(searcher, table, random), size);
+        }
+        if (random_one_in(random, 2)) {
+            add_clause(made, floor_of(any_trait(table, TRAIT_SIZE, random), random), size);
+        }
+        if (random_one_in(random, 2)) {
+            add_clause(made, guard(any_trait(table, TRAIT_SIZE, random), random), size);
+        }
+        made->clauses[made->clause_count++] = trigger(size, random);
+    }
+}
+
+static bool is_met(const bet *tested, const int64_t *values) {
+    int left = tested->clause_count;
+    while (left > 0 && clause_holds(&tested->clauses[left - 1], values)) {
+        left--;
+    }
+    return left == 0;
+}
+
+int bets_worth(const bet_book *book, const int64_t values[MAX_TRAITS]) {
+    int worth = 0;
+    for (int i = 0; i < book->count; i++) {
+        worth += book->stakes[i] && is_met(&book->entries[i], values) ? book->stakes[i] : 0;
+    }
+    return worth;
+}
+
+void bets_discount(bet_book *book, const int64_t values[MAX_TRAITS], int halvings) {
+    for (int i = 0; i < book->count; i++) {
+        if (book->stakes[i] && is_met(&book->entries[i], values)) {
+            book->stakes[i] >>= halvings;
+        }
+    }
+}
+
+const bet *bets_pick(const bet_book *book, random_stream *random) {
+    uint64_t best = random_below(random, book->count);
+    for (int i = 1; i < PICKS; i++) {
+        const uint64_t other = random_below(random, book->count);
+        best = book->stakes[other] > book->stakes[best] ? other : best;
+    }
+    return &book->entries[best];
+}

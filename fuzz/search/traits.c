@@ -1,0 +1,178 @@
+/* Lists, measures and establishes traits. */
+#include "search/traits.h"
+
+#include "search/fresh.h"
+#include "search/moves.h"
+#include "search/steer.h"
+
+enum { SAMPLED_CASES = 32, MOST_PASSES = 3, FEW_VALUES = 64 };
+
+static knob knob_of(const trait *of, const brink_problem *problem) {
+    knob subject = of->aim.subject;
+    subject.entry += subject.entry < 0 ? problem->fields.length[subject.field] : 0;
+    return subject;
+}
+
+static int64_t trait_value(const trait *measured, const brink_problem *problem) {
+    if (measured->aim.kind == GOAL_QUANTITY) {
+        return measured->kind == TRAIT_LAYOUT ? problem_layout(problem)
+                                              : quantity_value(problem, measured->aim.measured);
+    }
+    const knob subject = knob_of(measured, problem);
+    const int length = problem->fields.length[subject.field];
+    if (measured->kind == TRAIT_LENGTH) {
+        return length;
+    }
+    if (subject.entry < 0 || subject.entry >= length) {
+        return -1;
+    }
+    const int64_t value = case_entry(&problem->fields, subject.field, subject.entry);
+    return measured->kind != TRAIT_ALIGNMENT ? value : value > 0 ? __builtin_ctzll(value) : -1;
+}
+
+void traits_measure(const trait_table *table, const brink_problem *problem, int64_t values[MAX_TRAITS]) {
+    for (int i = 0; i < table->first[TRAIT_KINDS]; i++) {
+        values[i] = trait_value(&table->entries[i], problem);
+    }
+}
+
+typedef struct {
+    const search *searcher;
+    trait_table *table;
+    int count;
+    int sample_count;
+    brink_problem samples[SAMPLED_CASES];
+    uint64_t prints[MAX_TRAITS]; /* a hash of each trait's values in the samples */
+} lister;
+
+static void add(lister *state, trait_kind kind, goal aim) {
+    const trait added = {kind, aim};
+    random_stream print = {kind};
+    bool varies = false;
+    for (int i = 0; i < state->sample_count; i++) {
+        const int64_t value = trait_value(&added, &state->samples[i]);
+        print.state = random_next(&print) + (uint64_t)value;
+        varies |= value != trait_value(&added, &state->samples[0]);
+    }
+    for (int i = 0; i < state->count; i++) {
+        varies &= state->prints[i] != print.state;
+    }
+    if (varies && state->count < (kind == TRAIT_SIZE ? MAX_SIZE_TRAITS : MAX_TRAITS)) {
+        state->prints[state->count] = print.state;
+        state->table->entries[state->count++] = added;
+    }
+    state->table->first[kind + 1] = state->count;
+}
+
+/* A list is represented by its two ends and the entry after its first. */
+static void add_fields(lister *state, trait_kind kind, uint64_t fields) {
+    for (; fields; fields &= fields - 1) {
+        const int field = __builtin_ctzll(fields);
+        for (int entry = -1; entry <= 1; entry++) {
+            add(state, kind, (goal){.kind = GOAL_KNOB, .subject = {field, entry}});
+        }
+    }
+    state->table->first[kind + 1] = state->count;
+}
+
+static uint64_t wide_integers(const search *searcher) {
+    uint64_t wide = 0;
+    for (int i = 0; i < searcher->op->field_count; i++) {
+        const field_declaration *field = &searcher->op->fields[i];
+        wide |= field->kind == FIELD_INTEGER && field->most > FEW_VALUES ? field_bit(i) : 0;
+    }
+    return wide;
+}
+
+void traits_list(const search *searcher, trait_table *table) {
+    g_autofree lister *state = g_new(lister, 1);
+    state->searcher = searcher;
+    state->table = table;
+    state->count = state->sample_count = 0;
+    random_stream random = {0};
+    for (int i = 0; i < SAMPLED_CASES; i++) {
+        draft work;
+        if (draft_any(&work, searcher, &random)) {
+            state->samples[state->sample_count++] = work.problem;
+        }
+    }
+    *table = (trait_table){0};
+    const uint64_t *of_kind = searcher->fields_of_kind;
+    add_fields(state, TRAIT_SIZE, of_kind[FIELD_SIZE]);
+    for (int i = 0; i < searcher->goal_count; i++) {
+        add(state, TRAIT_SIZE, searcher->goals[i]);
+    }
+    add_fields(state, TRAIT_SIZE, wide_integers(searcher));
+    add_fields(state, TRAIT_ALIGNMENT, of_kind[FIELD_SIZE]);
+    add_fields(state, TRAIT_CHOICE, of_kind[FIELD_CHOICE]);
+    add_fields(state, TRAIT_LENGTH, searcher->lists);
+    add(state, TRAIT_LAYOUT, (goal){.kind = GOAL_QUANTITY});
+}
+
+/* The next number, up or down, that is odd, or that 2 divides as often as the clause asks. */
+static int64_t aligned(int64_t value, const clause *wanted, random_stream *random) {
+    const int64_t unit = INT64_C(1) << wanted->least;
+    const bool rises = value <= unit || random_one_in(random, 2);
+    return wanted->most == 0 ? value + (rises ? 1 : -1) : (value & -unit) + (rises ? unit : 0);
+}
+
+static void establish_size(const trait *changed, const clause *wanted, draft *work, random_stream *random) {
+    const lean leaning = wanted->aim == wanted->most ? LEAN_DOWN : LEAN_UP;
+    if (changed->aim.kind == GOAL_QUANTITY) {
+        steer_goal(work, random, &changed->aim, wanted->aim, leaning);
+        return;
+    }
+    const goal aim = {.kind = GOAL_KNOB, .subject = knob_of(changed, &work->problem)};
+    if (aim.subject.entry >= 0 && draft_has(work, aim.subject)) {
+        /* Steering starts from a number that is no less than 0. */
+        if (draft_get(work, aim.subject) < 0) {
+            draft_set(work, aim.subject, 0, LEAN_UP);
+            draft_settle(work);
+        }
+        if (work->valid) {
+            steer_knob(work, &aim, aim.subject, wanted->aim, leaning);
+        }
+    }
+}
+
+static void establish(const trait *changed, const clause *wanted, int64_t value, draft *work,
+                      random_stream *random) {
+    const knob subject = knob_of(changed, &work->problem);
+    switch (changed->kind) {
+    case TRAIT_SIZE:
+        establish_size(changed, wanted, work, random);
+        return;
+    case TRAIT_ALIGNMENT:
+        if (value >= 0) {
+            draft_set(work, subject, aligned(draft_get(work, subject), wanted, random), LEAN_NEAREST);
+        }
+        break;
+    case TRAIT_CHOICE:
+        if (value >= 0) {
+            draft_set(work, subject, wanted->aim, LEAN_NEAREST);
+        }
+        break;
+    case TRAIT_LENGTH:
+        move_length(work, random, subject.field, (int)wanted->aim);
+        break;
+    default:
+        move_layouts_to(work, random, (layout_class)wanted->aim);
+    }
+    draft_settle(work);
+}
+
+/* Meeting one clause may break another. Steering picks its knobs at random, so another pass may mend that. */
+void clauses_establish(const trait_table *table, const clause *clauses, int count, draft *work,
+                       random_stream *random) {
+    bool changed = true;
+    for (int pass = 0; pass < MOST_PASSES && changed; pass++) {
+        changed = false;
+        for (const clause *wanted = clauses; wanted < clauses + count && work->valid; wanted++) {
+            const int64_t value = trait_value(&table->entries[wanted->trait], &work->problem);
+            if (value < wanted->least || value > wanted->most) {
+                establish(&table->entries[wanted->trait], wanted, value, work, random);
+                changed = count > 1;
+            }
+        }
+    }
+}

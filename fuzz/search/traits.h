@@ -1,0 +1,49 @@
+/* The numbers by which cases differ in ways that code may care about, and how to give a case a wanted one. */
+#ifndef BRINK_SEARCH_TRAITS_H
+#define BRINK_SEARCH_TRAITS_H
+
+#include "search/draft.h"
+
+typedef enum {
+    TRAIT_SIZE,      /* a quantity, or an entry of a field */
+    TRAIT_ALIGNMENT, /* how often 2 divides such an entry */
+    TRAIT_CHOICE,
+    TRAIT_LENGTH, /* of a list */
+    TRAIT_LAYOUT, /* the most general one among the tensors */
+    TRAIT_KINDS
+} trait_kind;
+
+typedef struct {
+    trait_kind kind;
+    goal aim; /* the entry of its subject counts from the end when negative */
+} trait;
+
+enum { MAX_SIZE_TRAITS = 64, MAX_TRAITS = 128 };
+
+/* Those of one kind lie together, from `first[kind]` up to `first[kind + 1]`. Sizes come first. */
+typedef struct {
+    int first[TRAIT_KINDS + 1];
+    trait entries[MAX_TRAITS];
+} trait_table;
+
+/* That a trait lies from `least` to `most`. A size that does not is steered to `aim`. */
+typedef struct {
+    int trait;
+    int64_t least, most, aim;
+} clause;
+
+/* Leaves out the traits that never vary inside the preconditions, or always equal another. */
+void traits_list(const search *searcher, trait_table *table);
+
+/* Negative where the case has no such thing. */
+void traits_measure(const trait_table *table, const brink_problem *problem, int64_t values[MAX_TRAITS]);
+
+static inline bool clause_holds(const clause *tested, const int64_t values[MAX_TRAITS]) {
+    return values[tested->trait] >= tested->least && values[tested->trait] <= tested->most;
+}
+
+/* Changes a valid draft, and settles it, so that it may meet all the clauses. */
+void clauses_establish(const trait_table *table, const clause *clauses, int count, draft *work,
+                       random_stream *random);
+
+#endif
