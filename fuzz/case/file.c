@@ -1,41 +1,10 @@
-/* Reads a case file as any editor saves it, in time and memory that grow with its size and stop at a limit.
- */
+/* Finds case files, and sorts their lines into cases and comments. */
 #include "case/file.h"
 
-#include "case/scanner.h"
+#include "base/folder.h"
+#include "case/lines.h"
 
-#include <errno.h>
-#include <stdio.h>
-
-/* Reads by pieces, so that a pipe works and an endless file ends at the limit. */
-static bool read_contents(const char *path, GString *contents, GError **error) {
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
-        return fail(error, "%s: cannot open it (%s); check the path", path, g_strerror(errno));
-    }
-    char piece[1 << 16];
-    while (!feof(file) && !ferror(file) && contents->len <= CASE_FILE_MAX_BYTES) {
-        g_string_append_len(contents, piece, (gssize)fread(piece, 1, sizeof piece, file));
-    }
-    const int cause = ferror(file) ? errno : 0;
-    (void)fclose(file);
-    if (cause) {
-        return fail(error, "%s: cannot read it (%s); name a case file", path, g_strerror(cause));
-    }
-    return contents->len <= CASE_FILE_MAX_BYTES ||
-           fail(error, "%s: a case file may have %d MiB; split it", path, CASE_FILE_MAX_BYTES >> 20);
-}
-
-static bool check_encoding(const char *path, const GString *contents, GError **error) {
-    const char *text = contents->str;
-    const bool marked = g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff");
-    if (marked ||
-        (contents->len >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3])) {
-        return fail(error, "%s: it is saved as UTF-16; save it as UTF-8", path);
-    }
-    return strlen(text) == contents->len ||
-           fail(error, "%s: it holds zero bytes, so it is not text; name a case file", path);
-}
+enum { DEEPEST_FOLDER = 32, SHA1_DIGITS = 40 };
 
 static void free_line(void *freed) {
     case_line *line = freed;
@@ -45,39 +14,91 @@ static void free_line(void *freed) {
     g_free(line);
 }
 
-GPtrArray *case_file_read(const char *path, GError **error) {
-    g_autoptr(GString) contents = g_string_new(NULL);
-    if (!read_contents(path, contents, error) || !check_encoding(path, contents, error)) {
-        return NULL;
+typedef struct {
+    GRefString *path;
+    GStrvBuilder *comments;
+    GPtrArray *lines;
+} reading;
+
+static bool take_line(scanner text, int number, void *context, GError **error) {
+    (void)error;
+    reading *state = context;
+    const char *mark = memchr(text.at, '#', text.end - text.at);
+    if (mark) {
+        g_autofree char *comment = g_utf8_make_valid(mark + 1, text.end - mark - 1);
+        g_strv_builder_add(state->comments, g_strstrip(comment));
+        text.end = mark;
     }
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(free_line);
+    if (!scan_ended(&text)) {
+        case_line *line = g_new(case_line, 1);
+        *line = (case_line){g_ref_string_acquire(state->path), number,
+                            g_strchomp(g_strndup(text.at, text.end - text.at)),
+                            g_strv_builder_end(state->comments)};
+        g_ptr_array_add(state->lines, line);
+    }
+    return true;
+}
+
+static bool add_file(GPtrArray *lines, const char *path, GError **error) {
     g_autoptr(GStrvBuilder) comments = g_strv_builder_new();
     g_autoptr(GRefString) shared_path = g_ref_string_new(path);
-    const char *at = contents->str;
-    for (int number = 1; *at; number++) {
-        const size_t length = strcspn(at, "\r\n");
-        if (length >= CASE_MAX_TEXT) {
-            fail(error, "%s:%d: the line has %zu bytes, and may have %d; put each case on its own line", path,
-                 number, length, CASE_MAX_TEXT - 1);
-            return NULL;
-        }
-        const char *mark = memchr(at, '#', length);
-        if (mark) {
-            g_autofree char *comment = g_utf8_make_valid(mark + 1, at + length - mark - 1);
-            g_strv_builder_add(comments, g_strstrip(comment));
-        }
-        scanner words = {at, mark ? mark : at + length};
-        if (!scan_ended(&words)) {
-            case_line *line = g_new(case_line, 1);
-            *line = (case_line){g_ref_string_acquire(shared_path), number,
-                                g_strchomp(g_strndup(words.at, words.end - words.at)),
-                                g_strv_builder_end(comments)};
-            g_ptr_array_add(lines, line);
-        }
-        at += length;
-        at += at[0] == '\r' && at[1] == '\n' ? 2 : at[0] != '\0';
+    return lines_read(path, "a case file", CASE_MAX_TEXT - 1, take_line,
+                      &(reading){shared_path, comments, lines}, error);
+}
+
+GPtrArray *case_file_read(const char *path, GError **error) {
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(free_line);
+    return add_file(lines, path, error) ? g_steal_pointer(&lines) : NULL;
+}
+
+static bool is_case_file(const char *name) {
+    const char *suffix = strrchr(name, '.');
+    return suffix && g_ascii_strcasecmp(suffix, ".case") == 0;
+}
+
+static bool is_corpus_entry(const char *name) {
+    return strlen(name) == SHA1_DIGITS && strspn(name, "0123456789abcdef") == SHA1_DIGITS;
+}
+
+static bool list_folder(const char *path, int depth, case_listing *listed, GError **error) {
+    if (depth > DEEPEST_FOLDER) {
+        return fail(error, "%s lies over %d folders deep: remove the link that loops", path, DEEPEST_FOLDER);
     }
-    return g_steal_pointer(&lines);
+    g_auto(GStrv) names = folder_names(path, error);
+    bool good = names;
+    for (GStrv name = names; good && *name; name++) {
+        g_autofree char *inside = g_build_filename(path, *name, NULL);
+        if (g_file_test(inside, G_FILE_TEST_IS_DIR)) {
+            good = list_folder(inside, depth + 1, listed, error);
+        } else if (is_case_file(*name) || is_corpus_entry(*name)) {
+            g_ptr_array_add(is_case_file(*name) ? listed->files : listed->entries, g_steal_pointer(&inside));
+        }
+    }
+    return good;
+}
+
+bool case_folder_list(const char *path, case_listing *listed, GError **error) {
+    *listed = (case_listing){g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free)};
+    return list_folder(path, 0, listed, error);
+}
+
+void case_listing_clear(case_listing *listed) {
+    g_clear_pointer(&listed->files, g_ptr_array_unref);
+    g_clear_pointer(&listed->entries, g_ptr_array_unref);
+}
+
+GPtrArray *case_path_read(const char *path, GError **error) {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        return case_file_read(path, error);
+    }
+    g_auto(case_listing) listed;
+    bool good = case_folder_list(path, &listed, error);
+    const GPtrArray *paths = listed.files->len ? listed.files : listed.entries;
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(free_line);
+    for (unsigned i = 0; good && i < paths->len; i++) {
+        good = add_file(lines, paths->pdata[i], error);
+    }
+    return good ? g_steal_pointer(&lines) : NULL;
 }
 
 bool case_line_problem(const case_line *line, const brink_operator *op, brink_problem *problem,

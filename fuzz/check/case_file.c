@@ -2,18 +2,24 @@
  * to the folder that brink ran in, so that a committed case still finds its target in another checkout. */
 #include "check/case_file.h"
 
+#include "case/scanner.h"
 #include "compile/flags.h"
 #include "compile/lookup.h"
+
+static bool may_be_directive(const char *comment) {
+    return g_ascii_strncasecmp(comment, "brink-", strlen("brink-")) == 0;
+}
 
 static void add_directive(GString *text, const char *key, const char *value) {
     if (!value) {
         return;
     }
     g_string_append_printf(text, "# brink-%s: ", key);
+    const bool is_utf8 = g_utf8_validate(value, -1, NULL);
     for (const char *at = value; *at; at++) {
         const bool would_be_trimmed = *at == ' ' && (at == value || !at[1]);
-        if (g_ascii_iscntrl(*at) || *at == '\\' || would_be_trimmed) {
-            g_string_append_printf(text, "\\%03o", (unsigned)*at);
+        if (g_ascii_iscntrl(*at) || *at == '\\' || would_be_trimmed || (*at < 0 && !is_utf8)) {
+            g_string_append_printf(text, "\\%03o", (unsigned char)*at);
         } else {
             g_string_append_c(text, *at);
         }
@@ -34,7 +40,7 @@ char *case_file_text(const target *tested, const test_case *saved, const char *c
     for (GStrv line = lines; *line; line++) {
         /* A comment that reads like a directive must stay a comment. */
         if (*g_strstrip(*line)) {
-            g_string_append_printf(text, "#%s %s\n", g_str_has_prefix(*line, "brink-") ? "#" : "", *line);
+            g_string_append_printf(text, "#%s %s\n", may_be_directive(*line) ? "#" : "", *line);
         }
     }
     const target_origin *origin = tested->origin;
@@ -79,15 +85,22 @@ static void clear_directives(directives *read) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(directives, clear_directives)
 
 static bool read_comment(const char *given, directives *read, GError **error) {
-    g_autofree char *comment = g_strdup(given);
-    char *colon = strchr(comment, ':');
-    if (!g_str_has_prefix(comment, "brink-") || !colon ||
-        strcspn(comment, " \t") < (size_t)(colon - comment)) {
+    const char *colon = strchr(given, ':');
+    g_autofree char *comment =
+        may_be_directive(given) && colon ? g_strchomp(g_ascii_strdown(given, colon - given)) : NULL;
+    if (!comment || strpbrk(comment, " \t")) {
         return true;
     }
-    *colon = '\0';
     const char *key = comment + strlen("brink-");
-    g_autofree char *value = g_strcompress(g_strstrip(colon + 1));
+    g_autofree char *escaped = g_strstrip(g_strdup(colon + 1));
+    size_t backslashes = 0;
+    for (const char *at = escaped; *at; at++) {
+        backslashes = *at == '\\' ? backslashes + 1 : 0;
+    }
+    if (backslashes % 2) {
+        return fail(error, "a directive ends in a backslash: write two for one");
+    }
+    g_autofree char *value = g_strcompress(escaped);
     if (!read->flags) {
         read->flags = g_strv_builder_new();
     }
@@ -106,10 +119,11 @@ static bool read_comment(const char *given, directives *read, GError **error) {
             return true;
         }
     }
+    g_autofree char *shown = scan_excerpt(scan_start(comment, strlen(comment)));
     return fail(error,
                 "unknown directive '%s': use brink-target, -source, -against, -against-source, -flag, "
                 "-folder, -device or -arch",
-                comment);
+                shown);
 }
 
 static bool holds(const char *folder, const char *source) {

@@ -1,29 +1,9 @@
 /* Under ASan and UBSan, any text is refused in one line or parses; a case that parses reads back from its own
  * line; and from any case, inside any preconditions, the search and the shrinker give a valid one.
  * An input is a case, and then perhaps ';' and preconditions. */
-#include "case/file.h"
+#include "harness.h"
+
 #include "search/shrink.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void assert_one_line(const GError *error) {
-    g_assert(error && g_utf8_validate(error->message, -1, NULL) && !strpbrk(error->message, "\r\n\033"));
-}
-
-static void read_as_file(const uint8_t *data, size_t size) {
-    const int file = memfd_create("cases", 0);
-    g_assert(write(file, data, size) == (ssize_t)size);
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) lines = case_file_read(path, &error);
-    if (!lines) {
-        assert_one_line(error);
-    }
-    close(file);
-}
 
 static void assert_reads_back(const test_case *written) {
     char lines[2][CASE_MAX_TEXT];
@@ -65,7 +45,6 @@ static void search_from(test_case *parent, where *conditions, random_stream rand
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    read_as_file(data, size);
     const char *text = (const char *)data;
     const char *divider = memchr(text, ';', size);
     const size_t length = divider ? (size_t)(divider - text) : size;
