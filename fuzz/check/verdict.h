@@ -2,6 +2,8 @@
 #ifndef BRINK_CHECK_VERDICT_H
 #define BRINK_CHECK_VERDICT_H
 
+#include "check/gauge.h"
+
 #include <glib.h>
 #include <reference/view.h>
 
@@ -50,15 +52,7 @@ typedef struct {
     int64_t index;
 } output_element;
 
-/* How close one place in the code under test came to a limit: a 32-bit operation to wrapping, or a size to
- * where a guard chooses another path. */
-typedef struct {
-    int number; /* below GAUGE_NUMBERS, and the same in every case */
-    bool is_guard;
-    int64_t value, limit; /* the largest value that it saw, and the largest that is not past the limit */
-} gauge;
-
-enum { VERDICT_MAX_PROBES = 2, VERDICT_MAX_GAUGES = 64, GAUGE_NUMBERS = 2048 };
+enum { VERDICT_MAX_PROBES = 2, VERDICT_MAX_GAUGES = 64 };
 
 typedef struct {
     outcome outcome;

@@ -17,8 +17,8 @@ static int any_trait(const trait_table *table, trait_kind kind, random_stream *r
  */
 static clause past(int size, int64_t limit, random_stream *random) {
     const int64_t least = limit + 1 + (random_one_in(random, 2) ? 0 : (int64_t)random_below(random, limit));
-    return (clause){size, least, least * power_within(random, 1, 10),
-                    least + (int64_t)random_below(random, least)};
+    return clause_between(size, least, least * power_within(random, 1, 10),
+                    least + (int64_t)random_below(random, least));
 }
 
 static clause trigger(int size, random_stream *random) {
@@ -29,14 +29,14 @@ static clause trigger(int size, random_stream *random) {
     case 1:
     case 2:
         /* A round-up or a last step overflows, and beyond the limit a guard takes over. */
-        return (clause){size, limit - tile, limit - 1, limit - 1};
+        return clause_between(size, limit - tile, limit - 1, limit - 1);
     case 3:
         /* What is narrowed is negative, or small again. */
-        return (clause){size, limit + 1, limit + (limit >> 32 ? tile : limit - 1), limit + 1 + tile / 2};
+        return clause_between(size, limit + 1, limit + (limit >> 32 ? tile : limit - 1), limit + 1 + tile / 2);
     case 4:
     case 5:
         /* The code multiplies the size by a number of its own, and guards the size itself. */
-        return (clause){size, limit / power_within(random, 1, 5), limit - 1, limit - 1};
+        return clause_between(size, limit / power_within(random, 1, 5), limit - 1, limit - 1);
     case 6:
         return past(size, INT64_C(1) << (random_one_in(random, 2) ? 16 : 24), random);
     case 7:
@@ -51,40 +51,34 @@ static clause guard(int size, random_stream *random) {
     const int64_t most = random_one_in(random, 3)   ? power_within(random, 4, 16)
                          : random_one_in(random, 5) ? UINT32_MAX
                                                     : INT32_MAX;
-    return (clause){size, 1, most, most};
+    return clause_between(size, 1, most, most);
 }
 
 /* An axis that is more than a formality. */
 static clause floor_of(int size, random_stream *random) {
     const int64_t least = power_within(random, 1, random_one_in(random, 2) ? 2 : 10);
-    return (clause){size, least, INT64_MAX, least + (int64_t)random_below(random, least)};
+    return clause_between(size, least, INT64_MAX, least + (int64_t)random_below(random, least));
 }
 
-/* One of the code's paths: a sibling kernel, a vectorized one, a ragged tail, a rank or a layout. */
+/* One of the code's paths: a vectorized kernel, a ragged tail, a sibling kernel, a rank or a layout. */
 static clause path(const search *searcher, const trait_table *table, random_stream *random) {
-    const trait_kind kind = TRAIT_ALIGNMENT + (int)random_below(random, TRAIT_KINDS - TRAIT_ALIGNMENT);
-    const int chosen = any_trait(table, kind, random);
-    if (chosen < 0) {
-        return (clause){-1, 0, 0, 0};
+    const trait_kind kind = (trait_kind)random_below(random, TRAIT_KINDS);
+    if (kind == TRAIT_SIZE && table->field_count) {
+        const int size = (int)random_below(random, table->field_count);
+        return random_one_in(random, 3) ? clause_remainder(size, 2, 1)
+                                        : clause_remainder(size, power_within(random, 1, 5), 0);
     }
-    const field_declaration *field = &searcher->op->fields[table->entries[chosen].aim.subject.field];
-    int64_t value = 0;
-    if (kind == TRAIT_ALIGNMENT) {
-        value = random_one_in(random, 2) ? 0 : 1 + (int64_t)random_below(random, 5);
-        return (clause){chosen, value, value ? INT64_MAX : 0, value};
-    }
-    if (kind == TRAIT_CHOICE) {
-        value = (int64_t)random_below(random, field->most + 1);
-    } else if (kind == TRAIT_LENGTH) {
-        value = MAX(field->shortest, 1) + (int64_t)random_below(random, 4);
-    } else {
-        value = random_one_in(random, 2) ? LAYOUT_DENSE : LAYOUT_STRIDED;
-    }
-    return (clause){chosen, value, value, value};
+    const int chosen = kind == TRAIT_SIZE ? -1 : any_trait(table, kind, random);
+    const field_declaration *field = &searcher->op->fields[table->entries[MAX(chosen, 0)].aim.subject.field];
+    const int64_t value = kind == TRAIT_CHOICE       ? (int64_t)random_below(random, field->most + 1)
+                          : kind == TRAIT_LENGTH     ? MAX(field->shortest, 1) + (int64_t)random_below(random, 4)
+                          : random_one_in(random, 2) ? LAYOUT_DENSE
+                                                     : LAYOUT_STRIDED;
+    return clause_between(chosen, value, value, value);
 }
 
 static void add_clause(bet *made, clause added, int size) {
-    if (added.trait >= 0 && added.trait != size) {
+    if (added.trait >= 0 && (added.trait != size || added.modulus)) {
         made->clauses[made->clause_count++] = added;
     }
 }
@@ -110,7 +104,7 @@ void bets_place(bet_book *book, const search *searcher, const trait_table *table
 
 static bool is_met(const bet *tested, const int64_t *values) {
     int left = tested->clause_count;
-    while (left > 0 && clause_holds(&tested->clauses[left - 1], values)) {
+    while (left > 0 && clause_allows(&tested->clauses[left - 1], values[tested->clauses[left - 1].trait])) {
         left--;
     }
     return left == 0;

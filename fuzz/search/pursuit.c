@@ -57,7 +57,8 @@ static void weigh(climb *state, draft *work) {
     traits_measure(&hunt->table, &work->problem, values);
     int worth = 0;
     for (int i = 0; state->wanted && i < state->wanted->clause_count; i++) {
-        worth += clause_holds(&state->wanted->clauses[i], values) * CLAUSE_WORTH * (i == 0 ? 2 : 1);
+        const clause *wanted = &state->wanted->clauses[i];
+        worth += clause_allows(wanted, values[wanted->trait]) * CLAUSE_WORTH * (i == 0 ? 2 : 1);
     }
     if (worth + CLAUSE_WORTH <= state->worth) {
         return;

@@ -26,8 +26,10 @@ static int64_t trait_value(const trait *measured, const brink_problem *problem) 
     if (subject.entry < 0 || subject.entry >= length) {
         return -1;
     }
-    const int64_t value = case_entry(&problem->fields, subject.field, subject.entry);
-    return measured->kind != TRAIT_ALIGNMENT ? value : value > 0 ? __builtin_ctzll(value) : -1;
+    const field_declaration *field = &problem->op->fields[subject.field];
+    const bool is_idle =
+        field->kind == FIELD_STRIDES && problem->view.tensor[field->tensor].shape[subject.entry] <= 1;
+    return is_idle ? -1 : case_entry(&problem->fields, subject.field, subject.entry);
 }
 
 void traits_measure(const trait_table *table, const brink_problem *problem, int64_t values[MAX_TRAITS]) {
@@ -99,39 +101,40 @@ void traits_list(const search *searcher, trait_table *table) {
     *table = (trait_table){0};
     const uint64_t *of_kind = searcher->fields_of_kind;
     add_fields(state, TRAIT_SIZE, of_kind[FIELD_SIZE]);
+    table->field_count = state->count;
     for (int i = 0; i < searcher->goal_count; i++) {
         add(state, TRAIT_SIZE, searcher->goals[i]);
     }
-    add_fields(state, TRAIT_SIZE, wide_integers(searcher));
-    add_fields(state, TRAIT_ALIGNMENT, of_kind[FIELD_SIZE]);
+    add_fields(state, TRAIT_SIZE, wide_integers(searcher) | (searcher->solved & of_kind[FIELD_STRIDES]));
     add_fields(state, TRAIT_CHOICE, of_kind[FIELD_CHOICE]);
     add_fields(state, TRAIT_LENGTH, searcher->lists);
     add(state, TRAIT_LAYOUT, (goal){.kind = GOAL_QUANTITY});
 }
 
-/* The next number, up or down, that is odd, or that 2 divides as often as the clause asks. */
-static int64_t aligned(int64_t value, const clause *wanted, random_stream *random) {
-    const int64_t unit = INT64_C(1) << wanted->least;
-    const bool rises = value <= unit || random_one_in(random, 2);
-    return wanted->most == 0 ? value + (rises ? 1 : -1) : (value & -unit) + (rises ? unit : 0);
-}
-
-static void establish_size(const trait *changed, const clause *wanted, draft *work, random_stream *random) {
-    const lean leaning = wanted->aim == wanted->most ? LEAN_DOWN : LEAN_UP;
+static void establish_size(const trait *changed, const clause *wanted, int64_t value, draft *work,
+                           random_stream *random) {
+    int64_t target = wanted->aim;
+    lean leaning = target == wanted->most ? LEAN_DOWN : LEAN_UP;
+    if (wanted->modulus) {
+        const int64_t below = MAX(value, 0) / wanted->modulus * wanted->modulus + wanted->aim;
+        leaning = below == 0 || random_one_in(random, 3) ? LEAN_UP : LEAN_DOWN;
+        target = below + (leaning == LEAN_UP ? wanted->modulus : 0);
+    }
     if (changed->aim.kind == GOAL_QUANTITY) {
-        steer_goal(work, random, &changed->aim, wanted->aim, leaning);
+        steer_goal(work, random, &changed->aim, target, leaning);
         return;
     }
     const goal aim = {.kind = GOAL_KNOB, .subject = knob_of(changed, &work->problem)};
-    if (aim.subject.entry >= 0 && draft_has(work, aim.subject)) {
-        /* Steering starts from a number that is no less than 0. */
-        if (draft_get(work, aim.subject) < 0) {
-            draft_set(work, aim.subject, 0, LEAN_UP);
-            draft_settle(work);
-        }
-        if (work->valid) {
-            steer_knob(work, &aim, aim.subject, wanted->aim, leaning);
-        }
+    if (aim.subject.entry < 0 || !draft_has(work, aim.subject)) {
+        return;
+    }
+    /* Steering starts from a number that is no less than 0. */
+    if (draft_get(work, aim.subject) < 0) {
+        draft_set(work, aim.subject, 0, LEAN_UP);
+        draft_settle(work);
+    }
+    if (work->valid) {
+        steer_knob(work, &aim, aim.subject, target, leaning);
     }
 }
 
@@ -140,13 +143,8 @@ static void establish(const trait *changed, const clause *wanted, int64_t value,
     const knob subject = knob_of(changed, &work->problem);
     switch (changed->kind) {
     case TRAIT_SIZE:
-        establish_size(changed, wanted, work, random);
+        establish_size(changed, wanted, value, work, random);
         return;
-    case TRAIT_ALIGNMENT:
-        if (value >= 0) {
-            draft_set(work, subject, aligned(draft_get(work, subject), wanted, random), LEAN_NEAREST);
-        }
-        break;
     case TRAIT_CHOICE:
         if (value >= 0) {
             draft_set(work, subject, wanted->aim, LEAN_NEAREST);
@@ -169,7 +167,7 @@ void clauses_establish(const trait_table *table, const clause *clauses, int coun
         changed = false;
         for (const clause *wanted = clauses; wanted < clauses + count && work->valid; wanted++) {
             const int64_t value = trait_value(&table->entries[wanted->trait], &work->problem);
-            if (value < wanted->least || value > wanted->most) {
+            if (!clause_allows(wanted, value)) {
                 establish(&table->entries[wanted->trait], wanted, value, work, random);
                 changed = count > 1;
             }

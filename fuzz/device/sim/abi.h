@@ -3,6 +3,8 @@
 #ifndef BRINK_DEVICE_SIM_ABI_H
 #define BRINK_DEVICE_SIM_ABI_H
 
+#include "check/gauge.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -134,7 +136,7 @@ typedef struct {
 enum { MAX_WAVE = 64, MAX_SHARED_BYTES = 256 * 1024, COVERAGE_BYTES = 6144 };
 
 /* A peak is the largest magnitude that a 32-bit operation would have given, had it not wrapped. */
-enum { PEAK_COUNT = 512, GUARD_COUNT = 64 };
+enum { PEAK_COUNT = 512, GUARD_COUNT = 64, GUARD_NUMBERS = 512 };
 
 static inline unsigned sim_peak_slot(uint32_t place, bool is_unsigned) {
     return (2 * place + is_unsigned) % PEAK_COUNT;
@@ -144,10 +146,7 @@ static inline bool sim_peak_is_unsigned(unsigned slot) {
     return slot % 2;
 }
 
-/* The largest size that a comparison saw, which goes one way up to `limit` and the other way beyond. */
-typedef struct {
-    int64_t size, limit;
-} sim_guard;
+
 
 /* What each lane of a wave waits for and has brought, side by side so that the scheduler reads many at once.
  */
@@ -178,7 +177,8 @@ typedef struct {
 
     sim_windows reads, writes;
     uint64_t peaks[PEAK_COUNT];
-    sim_guard guards[GUARD_COUNT];
+    uint64_t guards_read; /* a bit for each of `guards` that means something */
+    gauge guards[GUARD_COUNT];
     uint8_t coverage[COVERAGE_BYTES];
 } sim_state;
 

@@ -6,11 +6,11 @@
 
 /* A smaller result says little of what it grows with. */
 enum { LEAST_PEAK_BITS = 10, BUCKETS = 8, FIRST_BUCKET_BIT = 24, SCANNED_TOGETHER = 16 };
-G_STATIC_ASSERT(PEAK_COUNT + GUARD_COUNT <= GAUGE_NUMBERS);
+G_STATIC_ASSERT(PEAK_COUNT + GUARD_NUMBERS <= GAUGE_NUMBERS);
 
 void gauges_clear(void) {
     memset(brink_sim_state.peaks, 0, sizeof brink_sim_state.peaks);
-    memset(brink_sim_state.guards, 0, sizeof brink_sim_state.guards);
+    brink_sim_state.guards_read = 0;
 }
 
 static void add(verdict *result, gauge read) {
@@ -22,7 +22,7 @@ static void add(verdict *result, gauge read) {
 static void read_peak(int slot, uint8_t *feedback, verdict *result) {
     const uint64_t peak = brink_sim_state.peaks[slot];
     if (peak >> LEAST_PEAK_BITS) {
-        add(result, (gauge){slot, false, (int64_t)peak, sim_peak_is_unsigned(slot) ? UINT32_MAX : INT32_MAX});
+        add(result, (gauge){slot, GAUGE_WRAP, (int64_t)peak, sim_peak_is_unsigned(slot) ? UINT32_MAX : INT32_MAX});
     }
     if (peak >> FIRST_BUCKET_BIT) {
         const int bucket = MIN(63 - __builtin_clzll(peak) - FIRST_BUCKET_BIT, BUCKETS - 1);
@@ -32,11 +32,8 @@ static void read_peak(int slot, uint8_t *feedback, verdict *result) {
 
 void gauges_read(uint8_t feedback[GAUGE_FEEDBACK_BYTES], verdict *result) {
     result->gauge_count = 0;
-    for (int slot = 0; slot < GUARD_COUNT; slot++) {
-        const sim_guard *guard = &brink_sim_state.guards[slot];
-        if (guard->size > 0) {
-            add(result, (gauge){PEAK_COUNT + slot, true, guard->size, guard->limit});
-        }
+    for (uint64_t rest = brink_sim_state.guards_read; rest; rest &= rest - 1) {
+        add(result, brink_sim_state.guards[__builtin_ctzll(rest)]);
     }
     for (int first = 0; first < PEAK_COUNT; first += SCANNED_TOGETHER) {
         uint64_t any = 0;

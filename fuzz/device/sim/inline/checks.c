@@ -90,14 +90,18 @@ static void note_peak(uint32_t place, sim_reading reading, int64_t value) {
 }
 
 /* Of two variables, one is taken for a limit if it is large, and a power of two or one less. */
-void brink_inline_guard(int64_t size, int64_t limit, bool strict, bool limit_varies, uint32_t place) {
+void brink_inline_guard(gauge_kind kind, int64_t size, int64_t limit, bool strict, bool limit_varies,
+                        uint32_t place) {
     const uint64_t power = (uint64_t)limit + (limit & 1);
-    if (limit_varies && (limit < UINT16_MAX || limit > INT64_C(1) << 40 || (power & (power - 1)))) {
+    if (size <= 0 || size >> SLOT_SHIFT ||
+        (limit_varies && (limit < UINT16_MAX || limit >> SLOT_SHIFT || (power & (power - 1))))) {
         return;
     }
-    sim_guard *guard = &STATE.guards[(place + __builtin_clzll(limit)) % GUARD_COUNT];
-    if (size > guard->size) {
-        *guard = (sim_guard){size, limit - strict};
+    const unsigned number = (place + __builtin_clzll(limit)) % GUARD_NUMBERS;
+    gauge *guard = &STATE.guards[number % GUARD_COUNT];
+    if (!(STATE.guards_read >> number % GUARD_COUNT & 1) || size > guard->value) {
+        STATE.guards_read |= UINT64_C(1) << number % GUARD_COUNT;
+        *guard = (gauge){PEAK_COUNT + (int)number, kind, size, limit - strict};
     }
 }
 

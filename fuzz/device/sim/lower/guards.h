@@ -4,6 +4,6 @@
 
 #include "lower.h"
 
-void watch_guard(value comparison);
+void watch_guard(value test); /* a comparison or a switch */
 
 #endif

@@ -202,7 +202,7 @@ void check_integers(function_facts *facts) {
              (!lower.device || root_of(accessed_pointer(instruction)).kind == ROOT_LOCAL)) ||
             (opcode == LLVMCall && !lower.device)) {
             check_arrival(instruction, NULL);
-        } else if (opcode == LLVMICmp) {
+        } else if (opcode == LLVMICmp || opcode == LLVMSwitch) {
             watch_guard(instruction);
         } else if (opcode == LLVMTrunc) {
             check_narrowing(instruction, reading_of(instruction, 3));
