@@ -3,9 +3,10 @@
 
 #include "base/status.h"
 
-exit_status exit_worst(exit_status a, exit_status b) {
-    static const int rank[] = {[EXIT_CLEAN] = 0, [EXIT_UNTESTED] = 1, [EXIT_FINDINGS] = 2, [EXIT_USAGE] = 3};
-    return rank[a] >= rank[b] ? a : b;
+static record *current_record;
+
+void exit_keep_record(record *kept) {
+    current_record = kept;
 }
 
 exit_status exit_for_error(const GError *error) {
@@ -13,29 +14,28 @@ exit_status exit_for_error(const GError *error) {
 }
 
 bool exit_is_conclusive(const summary *total) {
-    return total->cases > total->declined + total->skipped + total->inconclusive;
+    return summary_is_conclusive(total);
 }
 
 exit_status exit_for_summary(const summary *total, bool giant_is_due) {
-    if (total->findings) {
+    record_note(current_record, total->target, "due", json_string(giant_is_due ? "giant" : "conclusive"));
+    if (total->findings > total->known) {
         return EXIT_FINDINGS;
     }
-    if (!exit_is_conclusive(total)) {
-        status_note("%s was not tested: no case %s", total->target, total->cases ? "was conclusive" : "ran");
-        return EXIT_UNTESTED;
+    const char *shortfall = summary_shortfall(total, giant_is_due);
+    if (shortfall) {
+        status_note("%s %s", total->target, shortfall);
     }
-    if (giant_is_due && !total->giant_cases) {
-        status_note("%s was not tested on a giant case: fuzz for longer, or state its size limit as a "
-                    "precondition",
-                    total->target);
-        return EXIT_UNTESTED;
-    }
-    return EXIT_CLEAN;
+    return shortfall ? EXIT_UNTESTED : EXIT_CLEAN;
 }
 
 exit_status exit_for_unavailable(const selection *chosen, const reporter *out) {
-    for (unsigned i = 0; out->json && i < chosen->unavailable->len; i++) {
-        report_summary(out, &(summary){.target = chosen->unavailable->pdata[i]});
+    for (unsigned i = 0; i < chosen->unavailable->len; i++) {
+        const char *name = chosen->unavailable->pdata[i];
+        record_untested(out->record, name, "the machine lacks its library, its compiler or its device");
+        if (out->json) {
+            report_summary(out, &(summary){.target = name});
+        }
     }
     return chosen->unavailable->len ? EXIT_UNTESTED : EXIT_CLEAN;
 }

@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "cli/amount.h"
 #include "compile/compile.h"
+#include "report/text.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -13,11 +14,13 @@
 static const verb *const verbs[] = {&init_verb,     &list_verb,  &fuzz_verb,  &run_verb,   &replay_verb,
                                     &minimize_verb, &repro_verb, &build_verb, &doctor_verb};
 
+#define USUAL_FOLDER "brink-out"
+
 enum { USUAL_PATIENCE = 10 };
 
 /* Texts are taken as file names, which GLib passes on as the bytes they are. */
 static struct {
-    char *device, *arch, *memory, *timeout, *target, *against, *folder;
+    char *device, *arch, *memory, *timeout, *target, *against, *folder, *known;
     gboolean json, full;
 } typed;
 
@@ -33,9 +36,13 @@ static const struct {
       "OTHER"}},
     {TAKES_FULL,
      {"full", 0, 0, G_OPTION_ARG_NONE, &typed.full, "Run every block on sim, not a sample", NULL}},
-    {TAKES_OUT,
-     {"out", 0, 0, G_OPTION_ARG_FILENAME, &typed.folder, "The folder for findings and the corpus (brink-out)",
-      "DIR"}},
+    {TAKES_OUT | KEEPS_RECORD,
+     {"out", 0, 0, G_OPTION_ARG_FILENAME, &typed.folder,
+      "The folder for findings, reports and the corpus (brink-out)", "DIR"}},
+    {OUT_RECORDS, {"out", 0, 0, G_OPTION_ARG_FILENAME, &typed.folder, "Write reports in this folder", "DIR"}},
+    {TAKES_KNOWN,
+     {"known", 0, 0, G_OPTION_ARG_FILENAME, &typed.known,
+      "Fail only on findings that this file does not list", "FILE"}},
     {TAKES_LIMITS,
      {"memory", 0, 0, G_OPTION_ARG_FILENAME, &typed.memory, "The most device memory for a case, as in 20GiB",
       "SIZE"}},
@@ -120,7 +127,8 @@ static bool read_options(const verb *chosen, char **words, const char *program, 
                           .running = {.patience = USUAL_PATIENCE},
                           .out = reporter_for_stdout(typed.json, program),
                           .target = typed.target,
-                          .folder = typed.folder ? typed.folder : "brink-out",
+                          .folder = typed.folder ? typed.folder : USUAL_FOLDER,
+                          .known = typed.known,
                           .effort = typed.full ? EFFORT_FULL : EFFORT_SAMPLE};
     if (typed.device) {
         given->choices.device = compile_find_device(typed.device, error);
@@ -130,8 +138,63 @@ static bool read_options(const verb *chosen, char **words, const char *program, 
            amount_seconds("--timeout", typed.timeout, &given->running.patience, error);
 }
 
+/* The folder that --out names among words that may not parse as a whole, or NULL. */
+static const char *find_out_option(char **words) {
+    const char *folder = NULL;
+    for (; *words && strcmp(*words, "--") != 0; words++) {
+        if (g_str_has_prefix(*words, "--out=")) {
+            folder = *words + strlen("--out=");
+        } else if (strcmp(*words, "--out") == 0) {
+            folder = words[1];
+        }
+    }
+    return folder;
+}
+
+/* The folder in which this command leaves a record, or NULL. */
+static const char *find_record_folder(const verb *chosen, char **words) {
+    const char *folder = chosen->takes & (KEEPS_RECORD | OUT_RECORDS) ? find_out_option(words) : NULL;
+    return !folder && chosen->takes & KEEPS_RECORD ? USUAL_FOLDER : folder;
+}
+
+static bool holds_record(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, RECORD_FILE, NULL);
+    return *folder && g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* NULL for the usual choice. */
+static char *name_chosen_device(void) {
+    if (!typed.arch && (!typed.device || g_ascii_strcasecmp(typed.device, "sim") == 0)) {
+        return NULL;
+    }
+    return g_strjoin(" ", typed.device ? typed.device : "sim", typed.arch, NULL);
+}
+
+/* A command line that cannot be read makes no folder, but it does end the life of the reports in one. */
+static exit_status run_verb_with(const verb *chosen, char **words, GError **error) {
+    g_autofree char *command = text_command((const char *const *)words);
+    const char *folder = find_record_folder(chosen, words);
+    invocation given = {0};
+    const bool understood = read_options(chosen, words + 1, words[0], &given, error);
+    interrupt_catch();
+    record *kept = NULL;
+    if (folder && (understood || holds_record(folder))) {
+        g_autofree char *where_run = name_chosen_device();
+        kept = record_begin(folder, command, where_run, understood ? error : NULL);
+    }
+    given.out.record = kept;
+    exit_keep_record(kept);
+    exit_status status = *error ? EXIT_USAGE : chosen->run(&given, error);
+    status = *error ? exit_worst(status, exit_for_error(*error)) : status;
+    g_autoptr(GError) unwritten = NULL;
+    if (!record_end(kept, status, *error, &unwritten)) {
+        status_note("%s", unwritten->message);
+        return EXIT_USAGE;
+    }
+    return status;
+}
+
 static exit_status dispatch(char **words, GError **error) {
-    const char *program = words[0];
     if (!words[1]) {
         print_help(stderr);
         return EXIT_USAGE;
@@ -149,12 +212,7 @@ static exit_status dispatch(char **words, GError **error) {
         words[2] = "--help";
     }
     const verb *chosen = find_verb(words[1], error);
-    invocation given;
-    if (!chosen || !read_options(chosen, words + 1, program, &given, error)) {
-        return EXIT_USAGE;
-    }
-    interrupt_catch();
-    return chosen->run(&given, error);
+    return chosen ? run_verb_with(chosen, words, error) : EXIT_USAGE;
 }
 
 int main(int count, char **words) {
@@ -165,7 +223,6 @@ int main(int count, char **words) {
     status_clear();
     if (error) {
         status_note("%s", error->message);
-        status = exit_worst(status, exit_for_error(error));
     }
     if (fflush(stdout) != 0 || ferror(stdout)) {
         status_note("cannot write to standard output: make room where it goes");

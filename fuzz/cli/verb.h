@@ -6,8 +6,6 @@
 #include "compile/lookup.h"
 #include "report/report.h"
 
-typedef enum { EXIT_CLEAN, EXIT_FINDINGS, EXIT_USAGE, EXIT_UNTESTED } exit_status;
-
 /* The command line, with the options that verbs share worked out. */
 typedef struct {
     GStrv arguments; /* never NULL */
@@ -16,11 +14,22 @@ typedef struct {
     reporter out;
     const char *target; /* --target, or NULL */
     const char *folder; /* --out */
+    const char *known;  /* --known, or NULL */
     effort effort;
 } invocation;
 
 /* The shared options that a verb takes, beside --device, --arch and --json. */
-enum { TAKES_LIMITS = 1, TAKES_TARGET = 2, TAKES_OUT = 4, TAKES_FULL = 8, TAKES_AGAINST = 16 };
+enum {
+    TAKES_LIMITS = 1,
+    TAKES_TARGET = 2,
+    TAKES_OUT = 4,
+    TAKES_FULL = 8,
+    TAKES_AGAINST = 16,
+    TAKES_KNOWN = 32
+};
+
+/* These take --out, and leave a record and its reports there: always, or only if --out is given. */
+enum { KEEPS_RECORD = 64, OUT_RECORDS = 128 };
 
 typedef struct {
     const char *name;
@@ -37,9 +46,9 @@ typedef struct {
 extern const verb init_verb, list_verb, fuzz_verb, run_verb, replay_verb, minimize_verb, repro_verb,
     build_verb, doctor_verb;
 
-/* The status of two pieces of work together: an error outranks a finding, which outranks an untested target.
- */
-exit_status exit_worst(exit_status a, exit_status b);
+/* From now on, the functions below keep in this record what they find was not tested. */
+void exit_keep_record(record *kept);
+
 exit_status exit_for_error(const GError *error);
 
 /* Whether any case passed or failed. */

@@ -4,6 +4,7 @@
 #include "check/case_file.h"
 #include "report/describe.h"
 #include "report/forms.h"
+#include "report/json.h"
 #include "report/text.h"
 
 #include <errno.h>
@@ -75,26 +76,37 @@ static bool publish(const char *draft, const char *directory, GError **error) {
         renameat2(AT_FDCWD, draft, AT_FDCWD, directory, RENAME_EXCHANGE) == 0) {
         return true;
     }
-    /* Some network file systems cannot exchange. */
-    g_autofree char *earlier = g_strconcat(draft, "-earlier", NULL);
-    if (rename(directory, earlier) != 0 || rename(draft, directory) != 0) {
-        return fail(error, "%s", g_strerror(errno));
-    }
-    folder_remove(earlier);
-    return true;
+    /* Some network file systems cannot exchange. The earlier folder proves the same bug, and a kill between
+     * two renames would lose both. */
+    const int cause = errno;
+    g_autofree char *earlier = g_build_filename(directory, FINDING_FAILING_FILE, NULL);
+    return g_file_test(earlier, G_FILE_TEST_IS_REGULAR) || fail(error, "%s", g_strerror(cause));
+}
+
+char *finding_name(const finding *found) {
+    g_autofree char *name = g_strndup(found->tested->name, 120);
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
+    return g_strdup_printf("%s-%012" PRIx64, name, found->failure.signature >> 16);
+}
+
+static bool write_entry(const finding *found, const char *folder, GError **error) {
+    json_auto_t *entry = finding_entry(found, NULL);
+    json_object_del(entry, "directory");
+    json_object_set_new(entry, "version", json_integer(RECORD_VERSION));
+    g_autofree char *text = json_dump_text(entry, false);
+    return write_file(folder, FINDING_RECORD_FILE, text, error);
 }
 
 bool finding_write(finding *found, const char *parent, GError **error) {
-    g_autofree char *name = g_strndup(found->tested->name, 120);
-    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
-    g_autofree char *leaf = g_strdup_printf("%s-%012" PRIx64, name, found->failure.signature >> 16);
+    g_autofree char *leaf = finding_name(found);
     g_autofree char *directory = g_build_filename(parent, leaf, NULL);
     g_autofree char *draft = g_build_filename(parent, ".draft-XXXXXX", NULL);
     g_autoptr(GError) cause = NULL;
     if (g_mkdir_with_parents(parent, 0777) != 0 || !g_mkdtemp_full(draft, 0777)) {
         fail(&cause, "%s", g_strerror(errno));
     } else {
-        if (write_cases(found, draft, &cause) && write_proof(found, draft, &cause)) {
+        if (write_cases(found, draft, &cause) && write_entry(found, draft, &cause) &&
+            write_proof(found, draft, &cause)) {
             publish(draft, directory, &cause);
         }
         folder_remove(draft);

@@ -1,5 +1,6 @@
 /* Sends each report to the form that the user asked for. */
 #include "report/forms.h"
+#include "report/json.h"
 
 #include <unistd.h>
 
@@ -18,15 +19,39 @@ void report_verdict(const reporter *out, const target *tested, const test_case *
                     const char *label) {
     if (result->outcome == OUTCOME_FINDING) {
         const finding found = {.tested = tested, .failing = *ran, .failure = *result};
-        (out->json ? json_finding : terminal_finding)(out, &found, label);
+        report_replayed(out, &found, label);
     } else {
         (out->json ? json_verdict : terminal_verdict)(out, tested, ran, result, label);
     }
     fflush(out->stream);
 }
 
+/* It is recorded first, so that whatever has been printed survives the process. */
+void report_replayed(const reporter *out, const finding *found, const char *label) {
+    if (out->record) {
+        record_finding(out->record, finding_entry(found, label));
+    }
+    if (out->json) {
+        json_print(out->stream, json_finding(found, label));
+    } else {
+        terminal_finding(out, found, label);
+    }
+    fflush(out->stream);
+}
+
 void report_finding(const reporter *out, const finding *found) {
-    (out->json ? json_finding : terminal_finding)(out, found, NULL);
+    report_replayed(out, found, NULL);
+}
+
+void report_fixed(const reporter *out, const char *target_name, const char *directory) {
+    g_autofree char *name = g_path_get_basename(directory);
+    record_fixed(out->record, target_name, name, NULL);
+    if (out->json) {
+        json_print(out->stream, json_pack("{s:s, s:o, s:o}", "type", "fixed", "target",
+                                          json_text(target_name), "directory", json_text(directory)));
+    } else {
+        terminal_fixed(out, target_name, directory);
+    }
     fflush(out->stream);
 }
 
@@ -40,6 +65,11 @@ void report_check(const reporter *out, const finding *found, bool failing, int s
 }
 
 void report_summary(const reporter *out, const summary *total) {
-    (out->json ? json_summary : terminal_summary)(out, total);
+    record_summary(out->record, json_summary(total));
+    if (out->json) {
+        json_print(out->stream, json_summary(total));
+    } else {
+        terminal_summary(out, total);
+    }
     fflush(out->stream);
 }

@@ -4,6 +4,7 @@
 #define BRINK_REPORT_REPORT_H
 
 #include "check/target.h"
+#include "report/record.h"
 
 #include <stdio.h>
 
@@ -16,6 +17,13 @@ typedef struct {
     test_case passing;
     verdict success; /* of `passing`; its probes are what the reproducer checks */
     char *directory; /* NULL until finding_write sets it; freed by finding_clear */
+
+    /* How far into its campaign the case that led to it came back; 0 cases if that is not known. */
+    int64_t first_cases;
+    double first_seconds;
+
+    /* Of a known finding: its entry, as FILE:LINE, and the reason given there. NULL for a new one. */
+    const char *known_entry, *known_reason;
 } finding;
 
 void finding_clear(finding *found);
@@ -37,6 +45,8 @@ enum { SUMMARY_MAX_TALLIES = 16 };
 typedef struct {
     const char *target;
     int64_t cases, giant_cases, giant_values_checked, declined, skipped, inconclusive, findings;
+    int64_t known, fixed; /* how many of `findings` are known, and how many known ones are gone */
+    int64_t known_cases, known_giant_cases; /* hit a known finding, and so tested nothing else */
     double seconds;
     int tally_count;
     tally tallies[SUMMARY_MAX_TALLIES];
@@ -49,12 +59,19 @@ void summary_count(summary *total, const verdict *result);
 /* Adds every count and tally of `part`, but not its seconds. */
 void summary_merge(summary *total, const summary *part);
 
+/* Whether any case passed, or failed in a way that was not known. */
+bool summary_is_conclusive(const summary *total);
+
+/* What follows a target's name to say that these counts do not test it, or NULL if they do. */
+const char *summary_shortfall(const summary *total, bool giant_is_due);
+
 /* Where and how to print. Each function prints whole lines and flushes them. */
 typedef struct {
     FILE *stream;
     bool json;
     bool colour;
     const char *program; /* how the user called brink, for the commands that replay a finding */
+    record *record;      /* NULL, or where findings and summaries are kept too */
 } reporter;
 
 /* Prints on stdout, in colour if that is a terminal and NO_COLOR is unset. */
@@ -65,6 +82,12 @@ reporter reporter_for_stdout(bool json, const char *program);
 void report_verdict(const reporter *out, const target *tested, const test_case *ran, const verdict *result,
                     const char *label);
 void report_finding(const reporter *out, const finding *found);
+
+/* A finding of a case that came from the file and line in `label`. */
+void report_replayed(const reporter *out, const finding *found, const char *label);
+
+/* A finding of an earlier campaign, in that folder, whose case no longer fails. */
+void report_fixed(const reporter *out, const char *target_name, const char *directory);
 void report_summary(const reporter *out, const summary *total);
 
 /* How a reproducer's failing or passing call exited, and the last thing that it said. */
@@ -75,6 +98,7 @@ void report_check(const reporter *out, const finding *found, bool failing, int s
 #define FINDING_FAILING_FILE "failing.case"
 #define FINDING_PASSING_FILE "passing.txt"
 #define FINDING_REPORT_FILE "report.md"
+#define FINDING_RECORD_FILE "finding.json"
 
 /* Writes the case files, the reproducer and the bug report into a folder under `parent`, named after the
  * target and the signature, and sets `directory`. The folder appears whole or not at all, and takes the place

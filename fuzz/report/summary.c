@@ -1,5 +1,27 @@
 /* Counts verdicts, and keeps the reasons for which cases came to no conclusion. */
-#include "report/report.h"
+#include "report/forms.h"
+
+#define MEMBER(name) {#name, offsetof(summary, name)}
+
+const summary_member summary_members[] = {MEMBER(cases),
+                                          MEMBER(giant_cases),
+                                          MEMBER(giant_values_checked),
+                                          MEMBER(declined),
+                                          MEMBER(skipped),
+                                          MEMBER(inconclusive),
+                                          MEMBER(findings),
+                                          MEMBER(known),
+                                          MEMBER(fixed),
+                                          MEMBER(known_cases),
+                                          MEMBER(known_giant_cases),
+                                          {0}};
+
+/* Counts that were read from a file may be anything. */
+static void add_count(int64_t *total, int64_t more) {
+    if (__builtin_add_overflow(*total, more, total)) {
+        *total = INT64_MAX;
+    }
+}
 
 static const char *past_number(const char *text) {
     return text + strspn(text, G_CSET_DIGITS);
@@ -25,7 +47,7 @@ static void count_reason(summary *total, outcome counted, const char *reason, in
     tally *rarest = NULL;
     for (tally *kept = total->tallies; kept < total->tallies + total->tally_count; kept++) {
         if (kept->outcome == counted && is_like(kept, reason)) {
-            kept->count += count;
+            add_count(&kept->count, count);
             return;
         }
         if (kept->outcome != OUTCOME_SUSPICION && (!rarest || kept->count < rarest->count)) {
@@ -44,6 +66,11 @@ static void count_reason(summary *total, outcome counted, const char *reason, in
 
 void summary_count(summary *total, const verdict *result) {
     total->cases++;
+    if (result->outcome == OUTCOME_FINDING && result->is_known) {
+        total->known_cases++;
+        total->known_giant_cases += result->giant;
+        return;
+    }
     switch (result->outcome) {
     case OUTCOME_PASS:
     case OUTCOME_FINDING:
@@ -64,14 +91,33 @@ void summary_count(summary *total, const verdict *result) {
 }
 
 void summary_merge(summary *total, const summary *part) {
-    total->cases += part->cases;
-    total->giant_cases += part->giant_cases;
-    total->giant_values_checked += part->giant_values_checked;
-    total->declined += part->declined;
-    total->skipped += part->skipped;
-    total->inconclusive += part->inconclusive;
-    total->findings += part->findings;
+    for (const summary_member *member = summary_members; member->name; member++) {
+        add_count(G_STRUCT_MEMBER_P(total, member->offset), G_STRUCT_MEMBER(int64_t, part, member->offset));
+    }
     for (int i = 0; i < part->tally_count; i++) {
         count_reason(total, part->tallies[i].outcome, part->tallies[i].reason, part->tallies[i].count);
     }
+}
+
+bool summary_is_conclusive(const summary *total) {
+    int64_t undecided = total->declined;
+    add_count(&undecided, total->skipped);
+    add_count(&undecided, total->inconclusive);
+    add_count(&undecided, total->known_cases);
+    return total->cases > undecided;
+}
+
+const char *summary_shortfall(const summary *total, bool giant_is_due) {
+    if (!summary_is_conclusive(total)) {
+        return total->known_cases ? "was not tested: every conclusive case hit a known finding"
+               : total->cases     ? "was not tested: no case was conclusive"
+                                  : "was not tested: no case ran";
+    }
+    if (!giant_is_due || total->giant_cases) {
+        return NULL;
+    }
+    return total->known_giant_cases
+               ? "was not tested on a giant case: each one hit a known finding; fix that, or state its size "
+                 "limit as a precondition"
+               : "was not tested on a giant case: fuzz for longer, or state its size limit as a precondition";
 }

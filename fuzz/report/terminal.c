@@ -35,7 +35,9 @@ static void show_row(const reporter *out, const char *name, char *text) {
 static void show_source(const reporter *out, const char *lead, const source_line *line, const char *note) {
     g_autofree char *place = describe_line(line);
     if (place) {
-        show(out, PLAIN, "  %s", lead);
+        /* GitHub Actions obeys a line of its log that starts with "::", after any white space. */
+        const bool could_command = *place == ':' || g_unichar_isspace(g_utf8_get_char_validated(place, -1));
+        show(out, PLAIN, "  %s%s", lead, could_command ? "./" : "");
         show(out, *lead ? PLAIN : BOLD, "%s", place);
         show(out, PLAIN, "%s%s", *line->function ? ", in " : "", line->function);
         end_line(out);
@@ -76,6 +78,14 @@ void terminal_finding(const reporter *out, const finding *found, const char *lab
     const verdict *failure = &found->failure;
     g_autofree char *where_run = describe_device(found->tested->origin);
     end_line(out);
+    if (found->known_entry) {
+        g_autofree char *site = describe_line(verdict_site(failure));
+        show(out, YELLOW, "known %s", kind_name(failure->kind));
+        show(out, PLAIN, " in %s%s%s: %s (%s)", found->tested->name, site ? " at " : "", site ? site : "",
+             found->known_reason, found->known_entry);
+        end_line(out);
+        return;
+    }
     show(out, RED, "%s", kind_name(failure->kind));
     show(out, BOLD, " in %s", found->tested->name);
     if (found->tested->against) {
@@ -102,6 +112,13 @@ void terminal_finding(const reporter *out, const finding *found, const char *lab
     if (found->directory) {
         show_folder(out, found);
     }
+    end_line(out);
+}
+
+void terminal_fixed(const reporter *out, const char *target_name, const char *directory) {
+    g_autofree char *folder = text_path(directory);
+    show(out, GREEN, "fixed");
+    show(out, PLAIN, " in %s: the case in %s no longer fails", target_name, folder);
     end_line(out);
 }
 
@@ -164,10 +181,12 @@ static void show_reasons(const reporter *out, summary total, const char *name, i
 }
 
 void terminal_summary(const reporter *out, const summary *total) {
-    const bool concluded = total->cases > total->declined + total->skipped + total->inconclusive;
+    const bool concluded = summary_is_conclusive(total);
     show(out, BOLD, "%s: ", total->target);
-    if (total->findings) {
-        show_count(out, RED, total->findings, "finding");
+    if (total->findings > total->known) {
+        show_count(out, RED, total->findings - total->known, total->known ? "new finding" : "finding");
+    } else if (total->known) {
+        show(out, concluded ? GREEN : YELLOW, "no new finding");
     } else {
         show(out, concluded ? GREEN : YELLOW, "%s", concluded ? "no finding" : "nothing was tested");
     }
@@ -183,6 +202,18 @@ void terminal_summary(const reporter *out, const summary *total) {
         show(out, PLAIN, " checked");
     }
     end_line(out);
+    if (total->known || total->known_cases) {
+        show(out, FAINT, "  %-12s ", "known");
+        show_count(out, PLAIN, total->known, "finding");
+        show(out, PLAIN, ", hit by ");
+        show_count(out, PLAIN, total->known_cases, "case");
+        end_line(out);
+    }
+    if (total->fixed) {
+        show(out, FAINT, "  %-12s ", "fixed");
+        show_count(out, GREEN, total->fixed, "known finding");
+        end_line(out);
+    }
     show_reasons(out, *total, "declined", total->declined);
     show_reasons(out, *total, "skipped", total->skipped);
     show_reasons(out, *total, "inconclusive", total->inconclusive);

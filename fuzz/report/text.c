@@ -10,11 +10,16 @@ static bool is_shown(gunichar character) {
            g_unichar_type(character) != G_UNICODE_PARAGRAPH_SEPARATOR;
 }
 
+/* GitHub Actions and Azure Pipelines obey these anywhere in a line of their log. */
+static bool starts_command(const char *text) {
+    return *text == '#' && (g_str_has_prefix(text, "##[") || g_str_has_prefix(text, "##vso["));
+}
+
 /* Copies the text, with \xNN for each byte that is not shown and a backslash before each of `special`. */
 static char *escape(const char *text, const char *special) {
     GString *escaped = g_string_new(NULL);
     while (*text) {
-        if (!is_shown(g_utf8_get_char_validated(text, -1))) {
+        if (!is_shown(g_utf8_get_char_validated(text, -1)) || starts_command(text)) {
             g_string_append_printf(escaped, "\\x%02x", (unsigned char)*text++);
             continue;
         }
@@ -63,7 +68,13 @@ char *text_literal(const char *text) {
     return g_string_free(literal, false);
 }
 
+/* GitHub looks for mentions, issues, addresses and emoji after it has undone the backslashes, but not in
+ * code.
+ */
 char *text_prose(const char *text) {
+    if (g_regex_match_simple("@|#\\d|gh-\\d|://|www\\.|:\\w+:", text, G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
+        return text_code(text, false);
+    }
     g_autofree char *plain = text_plain(text);
     return escape(plain, "\\`*_[]<>&|#~$!@");
 }

@@ -6,7 +6,8 @@
 #include <glib.h>
 #include <stdint.h>
 
-/* One line of valid UTF-8: bytes that are invalid, or that steer a terminal or the text's direction, become
+/* One line of valid UTF-8: bytes that are invalid, or that steer a terminal, a CI runner or the text's
+ * direction, become
  * \xNN. */
 char *text_plain(const char *text);
 

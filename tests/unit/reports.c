@@ -76,7 +76,7 @@ static void count_case(summary *total, outcome concluded, const char *reason) {
 static char *printed(const finding *found, bool json, bool colour) {
     char *text = NULL;
     size_t length = 0;
-    const reporter out = {open_memstream(&text, &length), json, colour, "my tools/brink"};
+    const reporter out = {open_memstream(&text, &length), json, colour, "my tools/brink", NULL};
     report_finding(&out, found);
     const verdict pass = {.giant = true, .values_checked = 2048};
     report_verdict(&out, found->tested, &found->passing, &pass, NULL);
@@ -212,7 +212,7 @@ static void a_folder_replaces_the_earlier_one_whole(void **state) {
     g_autofree char *parent = g_dir_make_tmp(NULL, NULL);
     finding found = sample_finding();
     assert_true(finding_write(&found, parent, NULL));
-    assert_holds(found.directory, "failing.case for-nvcc passing.txt report.md repro.hip");
+    assert_holds(found.directory, "failing.case finding.json for-nvcc passing.txt report.md repro.hip");
 
     target_origin origin = *found.tested->origin;
     target tested = *found.tested;
@@ -222,7 +222,7 @@ static void a_folder_replaces_the_earlier_one_whole(void **state) {
     found.has_passing = false;
     assert_true(finding_write(&found, parent, NULL));
     assert_holds(parent, "slice-gather-0123456789ab");
-    assert_holds(found.directory, "failing.case report.md");
+    assert_holds(found.directory, "failing.case finding.json report.md");
     finding_clear(&found);
     folder_remove(parent);
 

@@ -1,0 +1,73 @@
+/* Writes a record and its reports. The record comes first, and the reports of an earlier one are gone before
+ * it, so that a report is never older than the record beside it. */
+#include "report/forms.h"
+#include "report/results.h"
+#include "report/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+void results_withdraw(const char *folder) {
+    g_autofree char *reports = g_build_filename(folder, RECORD_REPORTS_FOLDER, NULL);
+    rmdir(reports);
+}
+
+void results_set_aside(const char *folder) {
+    results_withdraw(folder);
+    g_autofree char *path = g_build_filename(folder, RECORD_FILE, NULL);
+    g_autofree char *earlier = g_build_filename(folder, RECORD_EARLIER_FILE, NULL);
+    json_auto_t *results = json_load_file(path, 0, NULL);
+    const bool empty = results && !json_array_size(json_object_get(results, "targets"));
+    if (empty || rename(path, earlier) != 0) {
+        unlink(path);
+    }
+}
+
+/* A record names its findings' folders from its own, so that it may be moved. Commands name them as the user
+ * would from here. */
+static void place_findings(const json_t *results, const char *folder) {
+    g_autofree char *typed = text_path(folder);
+    JSON_EACH(found, results, "findings") {
+        const char *name = json_text_at(found, "name");
+        const bool has_folder = *json_text_at(found, "directory");
+        g_autofree char *failing = g_build_filename(*typed == '-' ? "." : "", typed, RECORD_FINDINGS_FOLDER,
+                                                    name, FINDING_FAILING_FILE, NULL);
+        json_take_text(found, "replay",
+                       has_folder ? text_command((const char *[]){"brink", "replay", failing, NULL}) : NULL);
+        json_take_text(found, "directory",
+                       has_folder ? g_build_filename(RECORD_FINDINGS_FOLDER, name, NULL) : NULL);
+    }
+}
+
+/* A draft that a kill leaves behind is hidden, and the next campaign sweeps it. */
+static bool write_whole(const char *folder, const char *name, const char *text) {
+    g_autofree char *draft = g_build_filename(folder, ".draft-XXXXXX", NULL);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    const int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    const bool written = file && fputs(text, file) >= 0;
+    if (file && fclose(file) == 0 && written && rename(draft, path) == 0) {
+        return true;
+    }
+    const int cause = errno;
+    unlink(draft);
+    errno = cause;
+    return false;
+}
+
+bool results_publish(json_t *results, const char *folder, GError **error) {
+    results_settle(results);
+    place_findings(results, folder);
+    results_withdraw(folder);
+    g_autofree char *reports = g_build_filename(folder, RECORD_REPORTS_FOLDER, NULL);
+    g_autofree char *whole = json_dump_text(results, false);
+    bool written = write_whole(folder, RECORD_FILE, whole) && g_mkdir_with_parents(reports, 0777) == 0;
+    if (!written) {
+        fail(error,
+             "cannot write the reports in %s (%s): make room there, or choose another folder with --out",
+             folder, g_strerror(errno));
+        results_withdraw(folder);
+    }
+    return written;
+}
