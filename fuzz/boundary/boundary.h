@@ -1,5 +1,6 @@
 /* What a campaign reached: the sides of each limit on which each quantity was tested, and the lines that ran.
- * A boundary stands alone: it needs neither its target nor its operator. docs/boundaries.md gives its JSON. */
+ * A boundary stands alone: it needs neither its target nor its operator. docs/boundaries.md gives its JSON.
+ */
 #ifndef BRINK_BOUNDARY_BOUNDARY_H
 #define BRINK_BOUNDARY_BOUNDARY_H
 

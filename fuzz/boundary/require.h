@@ -5,12 +5,13 @@
 
 #include "boundary/boundary.h"
 
-/* Fails with ERROR_USAGE on a row that is malformed or applies to no target. The boundaries may be of
+/* Makes these rows the ones that are required of each boundary, so that they are stored and merged with it.
+ * Fails with ERROR_USAGE on a row that is malformed or applies to no target. The boundaries may be of
  * campaigns that have yet to run. */
 bool require_validate(const char *rows, const GPtrArray *boundaries, GError **error);
 
 /* A new list with a sentence for each row and target that fell short, which is empty if the gate is passed.
- * NULL where require_validate fails. */
+ * `rows` is NULL for those that the boundaries hold. NULL where require_validate fails. */
 GStrv require_unmet(const char *rows, const GPtrArray *boundaries, GError **error);
 
 /* Says those sentences on standard error, and fails with ERROR_NO_DEVICE (exit status 3) if there is one. */
