@@ -18,7 +18,7 @@ static int any_trait(const trait_table *table, trait_kind kind, random_stream *r
 static clause past(int size, int64_t limit, random_stream *random) {
     const int64_t least = limit + 1 + (random_one_in(random, 2) ? 0 : (int64_t)random_below(random, limit));
     return clause_between(size, least, least * power_within(random, 1, 10),
-                    least + (int64_t)random_below(random, least));
+                          least + (int64_t)random_below(random, least));
 }
 
 static clause trigger(int size, random_stream *random) {
@@ -32,7 +32,8 @@ static clause trigger(int size, random_stream *random) {
         return clause_between(size, limit - tile, limit - 1, limit - 1);
     case 3:
         /* What is narrowed is negative, or small again. */
-        return clause_between(size, limit + 1, limit + (limit >> 32 ? tile : limit - 1), limit + 1 + tile / 2);
+        return clause_between(size, limit + 1, limit + (limit >> 32 ? tile : limit - 1),
+                              limit + 1 + tile / 2);
     case 4:
     case 5:
         /* The code multiplies the size by a number of its own, and guards the size itself. */
@@ -70,8 +71,8 @@ static clause path(const search *searcher, const trait_table *table, random_stre
     }
     const int chosen = kind == TRAIT_SIZE ? -1 : any_trait(table, kind, random);
     const field_declaration *field = &searcher->op->fields[table->entries[MAX(chosen, 0)].aim.subject.field];
-    const int64_t value = kind == TRAIT_CHOICE       ? (int64_t)random_below(random, field->most + 1)
-                          : kind == TRAIT_LENGTH     ? MAX(field->shortest, 1) + (int64_t)random_below(random, 4)
+    const int64_t value = kind == TRAIT_CHOICE   ? (int64_t)random_below(random, field->most + 1)
+                          : kind == TRAIT_LENGTH ? MAX(field->shortest, 1) + (int64_t)random_below(random, 4)
                           : random_one_in(random, 2) ? LAYOUT_DENSE
                                                      : LAYOUT_STRIDED;
     return clause_between(chosen, value, value, value);

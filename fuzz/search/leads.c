@@ -4,12 +4,24 @@
 
 #include <math.h>
 
-enum { LEARNT_FROM = 16, TRY_COST = 4, MOST_KEPT_ALIGNMENT = 5 };
+enum { LEARNT_FROM = 16, TRY_COST = 4, MOST_KEPT_ALIGNMENT = 16 };
 
 static const float SURE = 0.02F, HOPELESS = 0.5F;
 
+static bool is_guard(const gauge *read) {
+    return read->kind != GAUGE_WRAP;
+}
+
+/* Whether the guard tests for particular sizes, and has no edge to creep up on. */
+static bool is_exact(const gauge *read) {
+    return read->kind >= GAUGE_EQUAL;
+}
+
 static limit_side side_of(const gauge *read) {
-    return read->value > read->limit ? SIDE_PAST : SIDE_WITHIN;
+    const bool within = read->kind == GAUGE_EQUAL      ? read->value == read->limit
+                        : read->kind == GAUGE_MULTIPLE ? read->value % read->limit == 0
+                                                       : read->value <= read->limit;
+    return within ? SIDE_WITHIN : SIDE_PAST;
 }
 
 /* A first reading has only its size to go by: the cause is likely to equal it, or else to be near it. */
@@ -31,18 +43,18 @@ static void sight(lead *followed, const brink_problem *problem, const verdict *r
     sighting *closest = &followed->closest[side_of(read)];
     const int64_t distance = llabs(read->value - read->limit);
     const int64_t before = closest->value ? llabs(closest->value - read->limit) : INT64_MAX;
-    if (distance >= before) {
+    if (is_exact(read) ? followed->readings >= LEARNT_FROM && closest->value : distance >= before) {
         return;
     }
     /* A lead that gains ground is worth another try. */
-    if (!read->is_guard && distance < before / 2 && followed->tries[SIDE_PAST] > 1) {
+    if (!is_guard(read) && distance < before / 2 && followed->tries[SIDE_PAST] > 1) {
         followed->tries[SIDE_PAST]--;
     }
     closest->value = read->value;
     case_copy(&closest->at, &problem->fields);
     closest->guard_count = 0;
     for (int i = 0; i < result->gauge_count && closest->guard_count < SIGHTING_MAX_GUARDS; i++) {
-        if (result->gauges[i].is_guard && result->gauges[i].number != read->number) {
+        if (is_guard(&result->gauges[i]) && result->gauges[i].number != read->number) {
             closest->guards[closest->guard_count++] = result->gauges[i];
         }
     }
@@ -77,7 +89,16 @@ void leads_note(lead_list *leads, const trait_table *table, const brink_problem 
 /* Narrow code is stressed most at the inner edge of its guard. An operation that has wrapped with no harm
  * done may still do some when it only just wraps. */
 static int cost_of_trying(const lead *followed, limit_side side) {
-    const int handicap = followed->latest.is_guard            ? (side == SIDE_WITHIN ? 0 : 2 * TRY_COST)
+    const gauge *read = &followed->latest;
+    if (is_exact(read)) {
+        const bool is_new = side == SIDE_WITHIN && !followed->closest[side].value;
+        return followed->doubt > SURE || fabsf(followed->ratios[followed->cause]) > SURE
+                   ? INT16_MAX
+                   : TRY_COST * (2 * followed->tries[side] + (is_new                ? 0
+                                                              : side == SIDE_WITHIN ? 2
+                                                                                    : INT8_MAX));
+    }
+    const int handicap = is_guard(read)                       ? (side == SIDE_WITHIN ? 0 : 2 * TRY_COST)
                          : side == SIDE_WITHIN                ? INT16_MAX
                          : followed->closest[SIDE_PAST].value ? 3 * TRY_COST
                                                               : 1;
@@ -93,38 +114,44 @@ static int64_t cause_for(int64_t wanted, int64_t reading, int64_t cause, lean le
 
 /* That a gauge is on a side of its limit, and within 1 / 2^tightness of it. */
 static clause clause_for(const gauge *read, int size, int64_t cause, limit_side side, int tightness) {
+    if (is_exact(read)) {
+        const int64_t wanted = read->limit + side;
+        return read->kind == GAUGE_EQUAL ? clause_between(size, wanted, wanted, wanted)
+                                         : clause_remainder(size, read->limit, side);
+    }
     if (side == SIDE_WITHIN) {
         const int64_t edge = cause_for(read->limit, read->value, cause, LEAN_DOWN);
-        return (clause){size, edge - (edge >> tightness), edge, edge};
+        return clause_between(size, edge - (edge >> tightness), edge, edge);
     }
     const int64_t edge = cause_for(read->limit + 1, read->value, cause, LEAN_UP);
-    return (clause){size, edge, tightness ? edge + 1 + (edge >> tightness) : INT64_MAX, edge};
+    return clause_between(size, edge, tightness ? edge + 1 + (edge >> tightness) : INT64_MAX, edge);
 }
 
 static void keep_guards(const lead_list *leads, const sighting *from, const int64_t *values, errand *next) {
     for (const gauge *read = from->guards; read < from->guards + from->guard_count; read++) {
         const int place = leads->places[read->number];
         const lead *kept = place ? &leads->entries[place - 1] : NULL;
-        if (kept && kept->doubt <= HOPELESS / 2 && values[kept->cause] > 0) {
+        if (kept && kept->doubt <= HOPELESS / 2 && values[kept->cause] > 0 &&
+            (!is_exact(read) || (side_of(read) == SIDE_WITHIN && values[kept->cause] == read->value))) {
             next->clauses[next->clause_count++] =
                 clause_for(read, kept->cause, values[kept->cause], side_of(read), 0);
         }
     }
 }
 
-/* A vectorized path has a guard that no gauge sees. */
+/* A kernel may choose a vectorized path by a guard that no gauge sees. */
 static void keep_alignments(const trait_table *table, const int64_t *values, errand *next) {
-    for (int i = table->first[TRAIT_ALIGNMENT]; i < table->first[TRAIT_ALIGNMENT + 1]; i++) {
-        if (values[i] > 0 && next->clause_count < ERRAND_MAX_CLAUSES) {
-            const int64_t least = MIN(values[i], MOST_KEPT_ALIGNMENT);
-            next->clauses[next->clause_count++] = (clause){i, least, INT64_MAX, least};
+    for (int size = 0; size < table->field_count && next->clause_count < ERRAND_MAX_CLAUSES; size++) {
+        if (values[size] > 0 && values[size] % 2 == 0) {
+            next->clauses[next->clause_count++] =
+                clause_remainder(size, MIN(values[size] & -values[size], MOST_KEPT_ALIGNMENT), 0);
         }
     }
 }
 
 static void plan_errand(const lead_list *leads, const lead *followed, limit_side side,
                         const trait_table *table, random_stream *random, errand *next) {
-    const bool is_guard = followed->latest.is_guard;
+    const bool guards = is_guard(&followed->latest);
     const int tries = followed->tries[side];
     const bool from_past = !followed->closest[SIDE_WITHIN].value ||
                            (followed->closest[SIDE_PAST].value && random_one_in(random, 2));
@@ -132,7 +159,7 @@ static void plan_errand(const lead_list *leads, const lead *followed, limit_side
     gauge read = followed->latest;
     read.value = from->value;
     *next = (errand){.start = &from->at,
-                     .is_sure = is_guard && followed->doubt <= SURE,
+                     .is_sure = guards && followed->doubt <= SURE,
                      .is_stale = tries > 1 && random_one_in(random, 2),
                      .factor = (double)(read.limit + side) / (double)read.value};
     brink_problem problem;
@@ -146,15 +173,15 @@ static void plan_errand(const lead_list *leads, const lead *followed, limit_side
     }
     const int tightness = tries == 0 ? 4 : 1 + (int)random_below(random, 30);
     clause *reached = &next->clauses[next->clause_count++];
-    *reached = clause_for(&read, followed->cause, values[followed->cause], side, is_guard ? tightness : 1);
+    *reached = clause_for(&read, followed->cause, values[followed->cause], side, guards ? tightness : 1);
     /* Only the last few elements go wrong at the very edge, and a padded size rises in steps. */
-    if (!is_guard && tries > 0) {
+    if (!guards && tries > 0) {
         reached->aim += (int64_t)random_below(random, 1 + (reached->aim >> tightness));
     }
-    if (!is_guard || tries % 2 == 0) {
+    if (!guards || is_exact(&read) || tries % 2 == 0) {
         keep_guards(leads, from, values, next);
     }
-    if (!is_guard && tries % 2 == 0) {
+    if (!guards && tries % 2) {
         keep_alignments(table, values, next);
     }
 }

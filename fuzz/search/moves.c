@@ -154,9 +154,16 @@ static void renew(draft *work, random_stream *random, knob renewed) {
     }
 }
 
+static int64_t another_size(const draft *work, random_stream *random) {
+    knob other;
+    return pick_knob(work, random, work->searcher->fields_of_kind[FIELD_SIZE], &other)
+               ? draft_get(work, other)
+               : 1;
+}
+
 static int64_t changed_size(const draft *work, random_stream *random, int64_t size) {
     const int digits = 64 - __builtin_clzll((uint64_t)size | 1);
-    switch (below(random, 8)) {
+    switch (below(random, 9)) {
     case 0:
         return saturated_sum(size, either_sign(random, 1));
     case 1:
@@ -171,6 +178,10 @@ static int64_t changed_size(const draft *work, random_stream *random, int64_t si
     }
     case 5:
         return ordinary_size(random, LARGE_BITS);
+    case 6:
+        /* Code has paths for a size that is a multiple of another. */
+        return MIN(another_size(work, random), BRINK_MAX_SIZE) *
+               ordinary_size(random, 1 + (int)below(random, 16));
     default:
         return near_another(work, random);
     }

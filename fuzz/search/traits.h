@@ -5,7 +5,7 @@
 #include "search/draft.h"
 
 typedef enum {
-    TRAIT_SIZE,      /* a quantity, or an entry of a field */
+    TRAIT_SIZE, /* a quantity, or an entry of a field */
     TRAIT_CHOICE,
     TRAIT_LENGTH, /* of a list */
     TRAIT_LAYOUT, /* the most general one among the tensors */

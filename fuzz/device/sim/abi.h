@@ -146,8 +146,6 @@ static inline bool sim_peak_is_unsigned(unsigned slot) {
     return slot % 2;
 }
 
-
-
 /* What each lane of a wave waits for and has brought, side by side so that the scheduler reads many at once.
  */
 typedef struct {

@@ -22,7 +22,8 @@ static void add(verdict *result, gauge read) {
 static void read_peak(int slot, uint8_t *feedback, verdict *result) {
     const uint64_t peak = brink_sim_state.peaks[slot];
     if (peak >> LEAST_PEAK_BITS) {
-        add(result, (gauge){slot, GAUGE_WRAP, (int64_t)peak, sim_peak_is_unsigned(slot) ? UINT32_MAX : INT32_MAX});
+        add(result,
+            (gauge){slot, GAUGE_WRAP, (int64_t)peak, sim_peak_is_unsigned(slot) ? UINT32_MAX : INT32_MAX});
     }
     if (peak >> FIRST_BUCKET_BIT) {
         const int bucket = MIN(63 - __builtin_clzll(peak) - FIRST_BUCKET_BIT, BUCKETS - 1);
