@@ -27,6 +27,10 @@ bool shared_wait(sem_t *semaphore, int64_t microseconds) {
         }
         sched_yield();
     } while (g_get_monotonic_time() < patience);
+    return shared_sleep(semaphore, microseconds);
+}
+
+bool shared_sleep(sem_t *semaphore, int64_t microseconds) {
     struct timespec until;
     clock_gettime(CLOCK_MONOTONIC, &until);
     until.tv_nsec += microseconds * 1000;

@@ -14,4 +14,7 @@ void shared_free(void *memory, size_t bytes);
 /* Takes a semaphore, or returns false after about that many microseconds, or a signal. */
 bool shared_wait(sem_t *semaphore, int64_t microseconds);
 
+/* The same with no spinning first, for a wait that is mostly long. */
+bool shared_sleep(sem_t *semaphore, int64_t microseconds);
+
 #endif

@@ -1,345 +1,374 @@
-/* The supervisor of a campaign. It runs no case itself: it watches the jobs, and proves what they bring in a
- * worker of its own while they wait, so that one process at a time holds a GPU. */
+/* The supervisor's side of one target's jobs. The supervisor runs no case itself. A job waits while what it
+ * brought is proven, so the proof has its core, and one process at a time holds a GPU. */
 #include "campaign/campaign.h"
 
 #include "base/interrupt.h"
 #include "base/shared.h"
 #include "base/status.h"
-#include "campaign/job.h"
-#include "campaign/proof.h"
-#include "campaign/store.h"
-#include "check/child.h"
+#include "campaign/findings.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
-enum { WATCH_MICROSECONDS = 10000, GRACE_MICROSECONDS = 200000 };
-
-enum { PARKED_SECONDS = 10, PARKED_SECONDS_WITH_FIRST = 2 };
+enum { GRACE_MICROSECONDS = 200000 };
 
 typedef struct {
-    finding suspected;
-    int64_t since;
-} parked_suspicion;
+    job given;
+    child process; /* there is none before the job starts, or once it is lost, until it is needed */
+    prover proof;
+    bool is_busy;
+} member;
 
 struct campaign {
-    const target *tested;
-    const campaign_options *options;
-    where *conditions;
-    search *searcher;
-    char *corpus, *findings_folder;
-    GArray *earlier_failures; /* run first, so that a bug that was found once is not missed later */
-    worker *prover;
-    GArray *parked; /* parked_suspicion, the oldest first */
-    job_orders *orders;
-    int job_count;
-    job_record *records;
-    job *jobs;
-    child *processes;
+    job_setting setting;
+    findings found;
+    GPtrArray *members;
     random_stream seeds;
-    int64_t started, findings;
+    bool is_stopped, is_untestable;
+    int64_t watched_at;
+    double seconds, spent, loading_seconds;
 };
 
-static bool prepare(campaign *run, GError **error) {
-    const target *tested = run->tested;
-    const campaign_options *options = run->options;
+static bool prepare(job_setting *setting, GError **error) {
+    const target *tested = setting->tested;
+    const campaign_options *options = setting->options;
     g_autofree char *text = g_strjoin("\n", tested->precondition_text, options->where, NULL);
-    run->conditions = where_parse(tested->op, text, error);
-    if (!run->conditions) {
+    setting->conditions = where_parse(tested->op, text, error);
+    if (!setting->conditions) {
         g_prefix_error(error, "--where: ");
         return false;
     }
-    g_autoptr(GError) cause = NULL;
-    run->searcher = search_new(tested->op, run->conditions, options->running.memory, &cause);
-    if (!run->searcher) {
-        return fail_untested(error, "%s: %s", tested->name, cause->message);
+    g_autoptr(GError) refusal = NULL;
+    setting->searcher = search_new(tested->op, setting->conditions, options->running.memory, &refusal);
+    if (!setting->searcher) {
+        return fail_untested(error, "%s: %s", tested->name, refusal->message);
     }
-    run->findings_folder = store_findings_folder(options->folder, error);
-    run->corpus = run->findings_folder ? store_corpus_folder(tested, options, error) : NULL;
-    if (run->corpus && !options->repeatable) {
-        run->earlier_failures = store_failing_cases(tested, run->findings_folder);
+    setting->meter = boundary_meter_new(tested, setting->conditions, options->jobs);
+    setting->first = replays_new(tested, setting->conditions, options, error);
+    if (!setting->first) {
+        return false;
     }
-    return run->corpus;
+    setting->orders->most_cases =
+        options->cases ? options->cases + replays_count_regressions(setting->first) : INT64_MAX;
+    setting->kept = corpus_open(tested, options, error);
+    return setting->kept;
 }
 
-static bool is_on_gpu(const target *tested) {
-    return tested->origin->device == &hip_device || tested->origin->device == &cuda_device;
+static void free_member(void *freed) {
+    member *one = freed;
+    pursuit_free(one->given.hunt);
+    shared_free(one->given.record, sizeof(job_record));
+    g_free(one);
 }
 
 campaign *campaign_new(const target *tested, const campaign_options *options, GError **error) {
-    const int job_count = is_on_gpu(tested) ? 1 : options->jobs;
-    if (job_count != options->jobs) {
-        status_note("%s gets one job, since one process at a time holds a GPU", tested->name);
-    }
     campaign *run = g_new(campaign, 1);
-    *run = (campaign){.tested = tested,
-                      .options = options,
-                      .prover = worker_new(&options->running),
-                      .parked = g_array_new(false, false, sizeof(parked_suspicion)),
-                      .orders = shared_new(sizeof(job_orders)),
-                      .job_count = job_count,
-                      .records = shared_new(job_count * sizeof(job_record)),
-                      .jobs = g_new0(job, job_count),
-                      .processes = g_new0(child, job_count),
-                      .seeds = {options->seed}};
-    if (!prepare(run, error)) {
-        campaign_free(run);
-        return NULL;
+    *run = (campaign){
+        .setting = {.tested = tested, .options = options, .orders = shared_new(sizeof(job_orders))},
+        .found = {.setting = &run->setting},
+        .members = g_ptr_array_new_with_free_func(free_member),
+        .seeds = {options_seed(options)}};
+    if (!prepare(&run->setting, error)) {
+        g_clear_pointer(&run, campaign_free);
     }
     return run;
 }
 
 void campaign_free(campaign *run) {
-    g_clear_pointer(&run->searcher, search_free);
-    g_clear_pointer(&run->conditions, where_free);
-    g_clear_pointer(&run->earlier_failures, g_array_unref);
-    g_free(run->corpus);
-    g_free(run->findings_folder);
-    worker_free(run->prover);
-    g_array_unref(run->parked);
-    shared_free(run->orders, sizeof(job_orders));
-    shared_free(run->records, run->job_count * sizeof(job_record));
-    g_free(run->jobs);
-    g_free(run->processes);
+    job_setting *setting = &run->setting;
+    g_ptr_array_unref(run->members);
+    g_clear_pointer(&setting->kept, corpus_free);
+    g_clear_pointer(&setting->first, replays_free);
+    g_clear_pointer(&setting->meter, boundary_meter_free);
+    g_clear_pointer(&setting->searcher, search_free);
+    g_clear_pointer(&setting->conditions, where_free);
+    shared_free(setting->orders, sizeof(job_orders));
     g_free(run);
 }
 
+const target *campaign_target(const campaign *run) {
+    return run->setting.tested;
+}
+
 bool campaign_allows_giant(const campaign *run) {
-    return search_allows_giant(run->searcher);
+    return search_allows_giant(run->setting.searcher);
 }
 
-static bool start_job(campaign *run, int number, bool isolated, GError **error) {
-    job_record *record = &run->records[number];
-    record->in_target = record->asking = false;
+summary campaign_summary(const campaign *run) {
+    summary total = {.target = run->setting.tested->name, .seconds = run->seconds};
+    for (unsigned i = 0; i < run->members->len; i++) {
+        const member *one = run->members->pdata[i];
+        summary_merge(&total, &one->given.record->total);
+    }
+    total.findings = run->found.count;
+    return total;
+}
+
+bool campaign_ran(const campaign *run) {
+    return run->members->len && !run->is_untestable;
+}
+
+boundary *campaign_boundary(const campaign *run) {
+    return boundary_measured(run->setting.meter);
+}
+
+GStrv campaign_fixed(const campaign *run) {
+    return replays_fixed(run->setting.first);
+}
+
+static bool has_cases(const campaign *run) {
+    const job_orders *orders = run->setting.orders;
+    return !run->is_stopped && !interrupted() && !causes_are_full(&orders->seen) &&
+           (orders->begun < orders->most_cases || !replays_are_taken(run->setting.first));
+}
+
+campaign_state campaign_look(const campaign *run) {
+    campaign_state state = {.has_cases = has_cases(run),
+                            .is_suspected = run->found.parked.length > 0,
+                            .is_confirming = prover_is_busy(&run->found.confirming),
+                            .spent = run->spent,
+                            .gains = corpus_gains(run->setting.kept),
+                            .findings = run->found.count};
+    for (unsigned i = 0; i < run->members->len; i++) {
+        const member *one = run->members->pdata[i];
+        state.busy += one->is_busy;
+        state.searching += one->is_busy && !one->given.record->must_pause;
+        state.proving += prover_is_busy(&one->proof);
+    }
+    return state;
+}
+
+void campaign_begin(campaign *run, sem_t *bell, int64_t started, double loading_seconds) {
+    run->setting.bell = bell;
+    run->setting.orders->started = run->watched_at = started;
+    run->loading_seconds = loading_seconds;
+}
+
+/* Lets a job that waits go on, or starts a process for one that has none. */
+static bool release(campaign *run, member *one, GError **error) {
+    job_record *record = one->given.record;
+    record->phase = JOB_RUNNING;
+    if (one->process.pid) {
+        sem_post(&record->answered);
+        return true;
+    }
+    record->in_target = false;
     sem_init(&record->answered, true, 0);
-    run->jobs[number] = (job){.tested = run->tested,
-                              .conditions = run->conditions,
-                              .options = run->options,
-                              .task = {.op = run->tested->op,
-                                       .searcher = run->searcher,
-                                       .corpus = run->corpus,
-                                       .shares_corpus = run->job_count > 1,
-                                       .seed = random_next(&run->seeds)},
-                              .orders = run->orders,
-                              .record = record,
-                              .first_cases = number == 0 ? run->earlier_failures : NULL,
-                              .isolated = isolated};
-    return child_start(&run->processes[number], job_main, &run->jobs[number], true, error);
+    one->given.seed = random_next(&run->seeds);
+    return child_start(&one->process, job_main, &one->given, true, error);
 }
 
-static void remember(campaign *run, uint64_t signature, bool reported) {
-    job_orders *orders = run->orders;
-    if (orders->known_count < CAMPAIGN_MAX_SIGNATURES) {
-        orders->known[orders->known_count] = (known_signature){signature, reported};
-        orders->known_count++;
+static void say_what_begins(const job_setting *setting) {
+    const target_origin *origin = setting->tested->origin;
+    const campaign_options *options = setting->options;
+    g_autofree char *shard = options->shard ? g_strdup_printf(", shard %d", options->shard) : g_strdup("");
+    status_note("fuzzing %s on %s%s%s, seed %" PRIu64 "%s", setting->tested->name, origin->device->name,
+                origin->arch ? " " : "", origin->arch ? origin->arch : "", options->seed, shard);
+}
+
+static member *find_idle_member(campaign *run) {
+    for (unsigned i = 0; i < run->members->len; i++) {
+        member *one = run->members->pdata[i];
+        if (!one->is_busy) {
+            return one;
+        }
     }
+    member *added = g_new0(member, 1);
+    added->given = (job){.setting = &run->setting,
+                         .record = shared_new(sizeof(job_record)),
+                         .number = (int)run->members->len,
+                         .hunt = pursuit_new(run->setting.searcher, random_next(&run->seeds)),
+                         .isolated = pace_matters(run->setting.tested)};
+    g_ptr_array_add(run->members, added);
+    return added;
 }
 
-static bool announce(campaign *run, finding *found, GError **error) {
-    const reporter *out = run->options->out;
-    remember(run, found->failure.signature, true);
-    run->findings++;
-    /* A finding that cannot be saved is still printed. */
-    const bool written = finding_write(found, run->findings_folder, error);
-    status_clear();
-    report_finding(out, found);
-    finding_clear(found);
-    return written;
-}
-
-/* Leaves in `found->failure` what came of proving a finding or a suspicion. */
-static bool prove(campaign *run, finding *found, GError **error) {
-    const uint64_t first_signature = found->failure.signature;
-    const bool proven = proof_shrink(run->prover, run->searcher, EFFORT_SAMPLE, found);
-    worker_retire(run->prover);
-    if (!proven) {
-        return true;
+bool campaign_add_job(campaign *run, GError **error) {
+    if (!run->members->len) {
+        say_what_begins(&run->setting);
     }
-    run->orders->hang_is_known |= child_timed_out(&found->failure);
-    const bool good = !job_is_news(run->orders, &found->failure) || announce(run, found, error);
-    if (first_signature != found->failure.signature) {
-        remember(run, first_signature, true);
+    member *one = find_idle_member(run);
+    one->is_busy = true;
+    one->given.record->must_pause = false;
+    return release(run, one, error);
+}
+
+static bool turn_pause(campaign *run, bool pause) {
+    for (unsigned i = run->members->len; i-- > 0;) {
+        const member *one = run->members->pdata[i];
+        if (one->is_busy && one->given.record->must_pause != pause) {
+            one->given.record->must_pause = pause;
+            return true;
+        }
     }
-    return good;
+    return false;
 }
 
-/* A finding is proven at once. A suspicion is parked, since confirming one may take a minute and the search
- * mostly comes upon a case that proves the same cause outright. */
-static bool follow_up(campaign *run, const test_case *failing, verdict *result, GError **error) {
-    finding found = {.tested = run->tested, .failing = *failing, .failure = *result};
-    if (result->outcome == OUTCOME_SUSPICION) {
-        const parked_suspicion parked = {found, g_get_monotonic_time()};
-        g_array_append_val(run->parked, parked);
-        remember(run, result->signature, false);
-        return true;
-    }
-    const bool good = prove(run, &found, error);
-    *result = found.failure;
-    return good;
+void campaign_pause_job(campaign *run) {
+    turn_pause(run, true);
 }
 
-/* Deals with the case in a job's record, and counts it. */
-static bool answer(campaign *run, job_record *record, GError **error) {
-    verdict *result = &record->result;
-    if (!worker_could_run(run->tested, result, error)) {
-        return false;
-    }
-    const bool good = !job_is_news(run->orders, result) || follow_up(run, &record->current, result, error);
-    summary_count(&record->total, result);
-    return good;
+bool campaign_keep_job(campaign *run) {
+    return turn_pause(run, false);
 }
 
-static bool is_over(const campaign *run) {
-    return interrupted() || (run->options->first && run->findings) ||
-           run->orders->known_count == CAMPAIGN_MAX_SIGNATURES;
+/* The process that takes over is isolated. It starts at once only if the job is to go on. */
+static bool replace_job(campaign *run, member *one, GError **error) {
+    const job_record *record = one->given.record;
+    child_end(&one->process);
+    one->given.isolated = true;
+    one->is_busy = has_cases(run) && !(record->must_pause && record->has_searched);
+    return !one->is_busy || release(run, one, error);
 }
 
-static bool replace_job(campaign *run, int number, GError **error) {
-    child_end(&run->processes[number]);
-    return is_over(run) || g_get_monotonic_time() >= run->orders->deadline ||
-           start_job(run, number, true, error);
-}
-
-static bool answer_job(campaign *run, int number, GError **error) {
-    job_record *record = &run->records[number];
-    const verdict seen = record->result;
-    if (!answer(run, record, error)) {
-        return false;
+/* Counts the case in a job's record, of which `proven` came, and lets the job go on. */
+static bool answer(campaign *run, member *one, const verdict *proven, GError **error) {
+    job_record *record = one->given.record;
+    const verdict *seen = &record->result;
+    summary_count(&record->total, proven);
+    boundary_count_case(run->setting.meter, &record->current, proven->outcome);
+    if (run->setting.options->first && run->found.count) {
+        run->is_stopped = true;
+        return replace_job(run, one, error);
     }
     /* A crash, or a failure that a fresh process does not show, may mean that the job's memory is damaged. */
     const bool damaged =
-        seen.worker_spent || (seen.outcome == OUTCOME_FINDING &&
-                              (seen.kind == KIND_CRASH || record->result.outcome != seen.outcome));
-    if (is_over(run) || (damaged && !run->jobs[number].isolated)) {
-        return replace_job(run, number, error);
+        seen->worker_spent ||
+        (seen->outcome == OUTCOME_FINDING && (seen->kind == KIND_CRASH || proven->outcome != seen->outcome));
+    if (!one->process.pid || (damaged && !one->given.isolated)) {
+        return replace_job(run, one, error);
     }
-    record->asking = false;
-    sem_post(&record->answered);
-    return true;
+    return release(run, one, error);
 }
 
-static bool watch_job(campaign *run, int number, GError **error) {
-    job_record *record = &run->records[number];
-    child *process = &run->processes[number];
-    if (record->asking) {
-        return answer_job(run, number, error);
+static bool hear(campaign *run, member *one, GError **error) {
+    job_record *record = one->given.record;
+    if (!worker_could_run(run->setting.tested, &record->result, error) ||
+        (causes_is_news(&run->setting.orders->seen, &record->result, !record->has_searched) &&
+         !findings_follow_up(&run->found, record, &one->proof, error))) {
+        return false;
     }
+    return prover_is_busy(&one->proof) || answer(run, one, &record->result, error);
+}
+
+static bool watch_proof(campaign *run, member *one, GError **error) {
+    verdict proven;
+    return findings_collect(&run->found, &one->proof, &proven, error) &&
+           (prover_is_busy(&one->proof) || answer(run, one, &proven, error));
+}
+
+static bool watch_process(campaign *run, member *one, GError **error) {
+    job_record *record = one->given.record;
+    const char *name = run->setting.tested->name;
     /* Outside the target, time itself is progress. */
     const uint64_t progress = record->in_target ? (uint64_t)record->total.cases + record->pulse.beats
                                                 : (uint64_t)g_get_monotonic_time();
-    const child_state state =
-        child_watch(process, progress, run->options->running.patience + record->pulse.extra_patience);
-    if (state == CHILD_RUNNING || record->finished) {
+    const child_state state = child_watch(
+        &one->process, progress, run->setting.options->running.patience + record->pulse.extra_patience);
+    if (state == CHILD_RUNNING || record->phase == JOB_FINISHED) {
         return true;
     }
     if (state == CHILD_ENDED && !record->in_target) {
-        if (run->jobs[number].isolated) {
+        if (one->given.isolated) {
             return fail(error,
                         "the search for %s died outside the target (%s): if memory and disk are not short, "
                         "report this as a bug in brink",
-                        run->tested->name, *process->last_words ? process->last_words : "it printed nothing");
+                        name, child_last_words(&one->process));
         }
         /* The target may have damaged the engine's memory. An isolated job finds out. */
-        return replace_job(run, number, error);
+        return replace_job(run, one, error);
     }
-    child_blame(process, state, &record->pulse, run->tested->name, &record->result);
-    return answer(run, record, error) && replace_job(run, number, error);
+    record->seen_at.seconds = job_seconds(run->setting.orders);
+    child_blame(&one->process, state, &record->pulse, name, &record->result);
+    return hear(run, one, error);
 }
 
-/* Confirms each suspicion that has been parked for that long, unless its cause has been reported since. */
-static bool confirm_parked(campaign *run, int64_t seconds, GError **error) {
-    while (run->parked->len && !is_over(run)) {
-        parked_suspicion *oldest = &g_array_index(run->parked, parked_suspicion, 0);
-        if (g_get_monotonic_time() - oldest->since < seconds * G_USEC_PER_SEC) {
-            break;
-        }
-        finding found = oldest->suspected;
-        g_array_remove_index(run->parked, 0);
-        if (!job_is_reported(run->orders, found.failure.signature) && !prove(run, &found, error)) {
-            return false;
-        }
+static bool watch_member(campaign *run, member *one, GError **error) {
+    if (prover_is_busy(&one->proof)) {
+        return watch_proof(run, one, error);
     }
-    return true;
-}
-
-/* When a suspicion is confirmed depends on the clock, so a repeatable run leaves that to its end. */
-static bool confirm_meanwhile(campaign *run, GError **error) {
-    const campaign_options *options = run->options;
-    return (options->repeatable && !options->first) ||
-           confirm_parked(run, options->first ? PARKED_SECONDS_WITH_FIRST : PARKED_SECONDS, error);
-}
-
-static double elapsed(const campaign *run) {
-    return (double)(g_get_monotonic_time() - run->started) / G_USEC_PER_SEC;
-}
-
-static void show_status(const campaign *run) {
-    int64_t cases = 0;
-    int64_t giant = 0;
-    for (int i = 0; i < run->job_count; i++) {
-        cases += run->records[i].total.cases;
-        giant += run->records[i].total.giant_cases;
+    const job_phase phase = one->given.record->phase;
+    if (phase == JOB_ASKING) {
+        return hear(run, one, error);
     }
-    status_show("%s: %.0f s, %" PRId64 " cases (%.0f/s), %" PRId64 " giant, %" PRId64 " found",
-                run->tested->name, elapsed(run), cases, (double)cases / elapsed(run), giant, run->findings);
-}
-
-static bool supervise(campaign *run, GError **error) {
-    for (bool working = true; working && !is_over(run);) {
-        usleep(WATCH_MICROSECONDS);
-        working = false;
-        for (int i = 0; i < run->job_count && !is_over(run); i++) {
-            if (run->processes[i].pid && !watch_job(run, i, error)) {
-                return false;
-            }
-            working |= run->processes[i].pid != 0;
-        }
-        if (working && !confirm_meanwhile(run, error)) {
-            return false;
-        }
-        if (working && elapsed(run) > 0.5 && status_due()) {
-            show_status(run);
-        }
+    /* A case that hangs does not hold up Ctrl-C. */
+    if (phase == JOB_PAUSED || phase == JOB_FINISHED || interrupted()) {
+        one->is_busy = false;
+        return true;
     }
-    return true;
+    return watch_process(run, one, error);
 }
 
 /* Jobs get a moment to stop by themselves, between two cases, and to end their workers. */
 static void stop_jobs(campaign *run) {
-    run->orders->deadline = 0;
+    run->is_stopped = run->setting.orders->must_stop = true;
     const int64_t patience = g_get_monotonic_time() + GRACE_MICROSECONDS;
-    for (int i = 0; i < run->job_count; i++) {
-        const job_record *record = &run->records[i];
-        while (run->processes[i].pid && !record->finished && !record->asking &&
-               g_get_monotonic_time() < patience) {
-            usleep(1000);
+    for (unsigned i = 0; i < run->members->len; i++) {
+        member *one = run->members->pdata[i];
+        const job_record *record = one->given.record;
+        prover_end(&one->proof);
+        while (one->process.pid && record->phase == JOB_RUNNING && g_get_monotonic_time() < patience) {
+            shared_wait(run->setting.bell, 1000);
         }
-        child_end(&run->processes[i]);
+        child_end(&one->process);
+        one->is_busy = false;
     }
 }
 
-bool campaign_run(campaign *run, double seconds, summary *total, GError **error) {
-    /* A century stands for no limit. */
-    run->started = g_get_monotonic_time();
-    run->orders->deadline = run->started + (int64_t)(MIN(seconds, 3e9) * G_USEC_PER_SEC);
-    const int64_t cases = run->options->cases;
+static void keep_time(campaign *run) {
+    const int64_t now = g_get_monotonic_time();
+    const double gap = (double)(now - run->watched_at) / G_USEC_PER_SEC;
+    bool is_active = prover_is_busy(&run->found.confirming);
+    for (unsigned i = 0; i < run->members->len; i++) {
+        const member *one = run->members->pdata[i];
+        is_active |= one->is_busy;
+        run->spent += one->is_busy && one->given.record->has_searched ? gap : 0;
+    }
+    run->seconds += is_active ? gap : 0;
+    run->watched_at = now;
+    run->setting.orders->is_hurried = !run->setting.options->repeatable && run->spent > run->loading_seconds;
+}
+
+bool campaign_watch(campaign *run, GError **error) {
+    keep_time(run);
     bool good = true;
-    for (int i = 0; good && i < run->job_count; i++) {
-        run->records[i].quota = cases ? cases / run->job_count + (i < cases % run->job_count) : INT64_MAX;
-        good = start_job(run, i, is_on_gpu(run->tested), error);
+    bool is_busy = false;
+    for (unsigned i = 0; good && i < run->members->len; i++) {
+        member *one = run->members->pdata[i];
+        good = !one->is_busy || watch_member(run, one, error);
+        is_busy |= one->is_busy;
     }
-    worker_keep_spares(run->prover, run->tested);
-    good = good && supervise(run, error);
-    stop_jobs(run);
-    good = good && confirm_parked(run, 0, error);
-    status_clear();
-    if (run->orders->known_count == CAMPAIGN_MAX_SIGNATURES) {
-        status_note("%s: stopped at %d distinct failures", run->tested->name, CAMPAIGN_MAX_SIGNATURES);
+    good = good && findings_watch(&run->found, error);
+    if (!run->is_stopped && causes_are_full(&run->setting.orders->seen)) {
+        status_note("%s: stopped at %d distinct failures", run->setting.tested->name, CAUSES_MOST);
+        stop_jobs(run);
     }
-    for (int i = 0; i < run->job_count; i++) {
-        summary_merge(total, &run->records[i].total);
+    if (!good) {
+        run->is_untestable = true;
+        findings_clear(&run->found);
     }
-    total->findings = run->findings;
-    total->seconds = elapsed(run);
+    if (!good || (!is_busy && !has_cases(run))) {
+        stop_jobs(run);
+    }
     return good;
+}
+
+bool campaign_confirm(campaign *run, double seconds, GError **error) {
+    return findings_confirm(&run->found, seconds, error);
+}
+
+bool campaign_save(campaign *run, GError **error) {
+    return corpus_save(run->setting.kept, error);
+}
+
+bool campaign_end(campaign *run, GError **error) {
+    stop_jobs(run);
+    findings_clear(&run->found);
+    if (!campaign_save(run, error)) {
+        return false;
+    }
+    /* A card gives no coverage, so most of what sim has kept adds nothing there. */
+    if (!pace_matters(run->setting.tested)) {
+        corpus_thin(run->setting.kept);
+    }
+    return true;
 }

@@ -2,48 +2,67 @@
 #ifndef BRINK_CAMPAIGN_JOB_H
 #define BRINK_CAMPAIGN_JOB_H
 
-#include "campaign/campaign.h"
+#include "boundary/meter.h"
+#include "campaign/causes.h"
+#include "campaign/corpus.h"
 #include "campaign/pace.h"
+#include "campaign/replays.h"
+#include "search/pursuit.h"
 
 #include <semaphore.h>
 
-enum { CAMPAIGN_MAX_SIGNATURES = 512 };
-
+/* What all jobs of one target share. */
 typedef struct {
-    uint64_t signature;
-    bool reported; /* otherwise it is a suspicion that is parked, or could not be confirmed */
-} known_signature;
-
-/* What the supervisor tells all jobs. */
-typedef struct {
-    _Atomic int64_t deadline; /* on GLib's monotonic clock */
+    int64_t started;       /* the run, on GLib's monotonic clock */
+    int64_t most_cases;    /* INT64_MAX for no limit */
+    _Atomic int64_t begun; /* cases; it passes most_cases when a job asks in vain */
+    _Atomic bool must_stop;
+    _Atomic bool is_hurried; /* the corpus has had its share of the time */
     _Atomic bool hang_is_known;
-    _Atomic int known_count;
-    known_signature known[CAMPAIGN_MAX_SIGNATURES];
+    causes seen;
 } job_orders;
 
-/* What one job tells the supervisor. It outlives the job's process. */
+typedef enum {
+    JOB_RUNNING,
+    JOB_ASKING, /* `current` gave a `result` that is news; the job waits for `answered` */
+    JOB_PAUSED, /* it holds no device, and waits for `answered` */
+    JOB_FINISHED
+} job_phase;
+
+/* What one job and the supervisor tell each other. It outlives the job's process. */
 typedef struct {
     summary total;
-    int64_t quota;
     heartbeat pulse;
     pace learnt;
-    _Atomic bool in_target; /* the job's own process is running `current` */
-    _Atomic bool asking;    /* `current` gave a `result` that is news; the job waits for `answered` */
-    _Atomic bool finished;
+    _Atomic job_phase phase;
+    _Atomic bool in_target;    /* the job's own process is running `current` */
+    _Atomic bool has_searched; /* it is past the replays, and `current` came from the engine */
+    _Atomic bool must_pause;   /* heeded once it has searched */
     sem_t answered;
     test_case current;
     verdict result;
+    sighting seen_at;
 } job_record;
 
+/* What all jobs of one target are given. */
 typedef struct {
     const target *tested;
-    const where *conditions;
     const campaign_options *options;
-    engine_task task; /* job_main sets try_case and context */
-    const job_orders *orders;
+    where *conditions;
+    search *searcher;
+    boundary_meter *meter;
+    corpus *kept;
+    replays *first;
+    job_orders *orders;
+    sem_t *bell; /* wakes the supervisor */
+} job_setting;
+
+typedef struct {
+    const job_setting *setting;
     job_record *record;
-    const GArray *first_cases; /* test_case: to run before the engine starts; may be NULL */
+    int number; /* among the target's jobs, from 0 */
+    uint64_t seed;
+    pursuit *hunt;
 
     /* Run cases in a worker below the job. That costs some microseconds a case, but the engine then survives
      * whatever the target does, and need not run its corpus again. */
@@ -53,9 +72,10 @@ typedef struct {
 /* The body of the job's process. */
 int job_main(void *context);
 
-bool job_is_reported(const job_orders *orders, uint64_t signature);
+/* Whether a problem is within the limits of this run. A stored case may come from a run with others. */
+bool job_wants(const where *conditions, const campaign_options *options, const brink_problem *problem);
 
-/* Whether a verdict needs the supervisor. A suspicion of something that is reported becomes a finding. */
-bool job_is_news(const job_orders *orders, verdict *result);
+/* Since the run began. */
+double job_seconds(const job_orders *orders);
 
 #endif

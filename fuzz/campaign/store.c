@@ -1,57 +1,117 @@
-/* The folder holds findings/NAME/ for each finding and corpus/TARGET/ for each target. A repeatable run has a
- * corpus of its own inside the target's, where other runs find its cases too. */
+/* Everything is written under a hidden name and then renamed, so a killed run leaves only hidden names. */
 #include "campaign/store.h"
 
 #include "base/folder.h"
-#include "check/case_file.h"
 
 #include <errno.h>
-#include <inttypes.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
 
-static char *make_folder(const char *folder, const char *name, GError **error) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    if (!folder_make(path)) {
-        fail(error, "cannot write the folder %s (%s): choose another with --out", path, g_strerror(errno));
-        return NULL;
+/* Room for a finding and the reports. */
+enum { RESERVE_BYTES = 1 << 20 };
+
+char *store_findings_path(const char *folder) {
+    return g_build_filename(folder, "findings", NULL);
+}
+
+char *store_scratch_path(const char *folder) {
+    return g_build_filename(folder, ".staging", NULL);
+}
+
+static char *reserve_path(const char *folder) {
+    return g_build_filename(folder, ".staging", "reserve", NULL);
+}
+
+char *store_name(const target *tested) {
+    return g_strcanon(g_strndup(tested->name, 200), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
+}
+
+static bool fail_to_write(const char *path, GError **error) {
+    return fail(error, "cannot write the folder %s (%s): make room there, or choose another with --out", path,
+                g_strerror(errno));
+}
+
+static void remove_drafts(const char *folder, const char *part) {
+    g_autofree char *path = g_build_filename(folder, part, NULL);
+    g_autoptr(GDir) listed = g_dir_open(path, 0, NULL);
+    for (const char *name; listed && (name = g_dir_read_name(listed));) {
+        if (g_str_has_prefix(name, ".draft-") || g_str_has_prefix(name, ".probe-")) {
+            g_autofree char *draft = g_build_filename(path, name, NULL);
+            folder_remove(draft);
+        }
     }
-    return g_steal_pointer(&path);
+}
+
+bool store_claim(const char *folder, GError **error) {
+    /* A limit on the size of files is then an error like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+    g_autofree char *path = g_build_filename(folder, ".lock", NULL);
+    const int file =
+        g_mkdir_with_parents(folder, 0777) == 0 ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
+    if (file < 0) {
+        return fail_to_write(folder, error);
+    }
+    /* Children do not inherit this kind of lock, so it is free the moment that we die. Closing the file would
+     * drop it. A file system with no locks gives other errors, and is used unlocked. */
+    if (lockf(file, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN)) {
+        close(file);
+        return fail(error, "another run of brink is using the folder %s: give each its own with --out",
+                    folder);
+    }
+    store_close(folder);
+    remove_drafts(folder, NULL);
+    remove_drafts(folder, "findings");
+    remove_drafts(folder, "reports");
+    return true;
 }
 
 char *store_findings_folder(const char *folder, GError **error) {
-    return make_folder(folder, "findings", error);
+    g_autofree char *findings = store_findings_path(folder);
+    return folder_make(findings) || fail_to_write(findings, error) ? g_steal_pointer(&findings) : NULL;
 }
 
-char *store_corpus_folder(const target *tested, const campaign_options *options, GError **error) {
-    g_autofree char *plain = g_strndup(tested->name, 200);
-    g_strcanon(plain, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
-    g_autoptr(GString) name = g_string_new(NULL);
-    g_string_printf(name, "corpus/%s", plain);
-    if (options->repeatable) {
-        g_string_append_printf(name, "/seed-%" PRIu64, options->seed);
-        g_autofree char *earlier = g_build_filename(options->folder, name->str, NULL);
-        folder_remove(earlier);
+bool store_open(const char *folder, GError **error) {
+    g_autofree char *findings = store_findings_folder(folder, error);
+    g_autofree char *scratch = store_scratch_path(folder);
+    if (!findings) {
+        return false;
     }
-    return make_folder(options->folder, name->str, error);
-}
-
-static bool is_from(const case_line *line, const target *tested) {
-    g_auto(case_origin) origin;
-    return case_origin_read(line, &origin, NULL) && origin.target &&
-           g_str_has_suffix(origin.target, tested->name);
-}
-
-GArray *store_failing_cases(const target *tested, const char *findings_folder) {
-    GArray *cases = g_array_new(false, false, sizeof(test_case));
-    g_auto(GStrv) names = folder_names(findings_folder, NULL);
-    for (GStrv name = names; name && *name; name++) {
-        g_autofree char *path = g_build_filename(findings_folder, *name, FINDING_FAILING_FILE, NULL);
-        g_autoptr(GPtrArray) lines = case_file_read(path, NULL);
-        const case_line *line = lines && lines->len ? lines->pdata[0] : NULL;
-        test_case failing;
-        if (line && is_from(line, tested) &&
-            case_parse(line->text, strlen(line->text), tested->op, &failing, NULL)) {
-            g_array_append_val(cases, failing);
+    if (g_mkdir_with_parents(scratch, 0777) != 0) {
+        return fail_to_write(folder, error);
+    }
+    /* Where even that much is lacking, the run gets what there is. */
+    g_autofree char *reserve = reserve_path(folder);
+    const int file = open(reserve, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (file >= 0) {
+        if (posix_fallocate(file, 0, RESERVE_BYTES) != 0) {
+            unlink(reserve);
         }
+        close(file);
     }
-    return cases;
+    return true;
+}
+
+void store_close(const char *folder) {
+    g_autofree char *scratch = store_scratch_path(folder);
+    folder_remove(scratch);
+}
+
+bool store_write(const char *folder, const char *path, const char *text, GError **error) {
+    g_autofree char *draft = g_build_filename(folder, ".staging", "draft", NULL);
+    FILE *stream = fopen(draft, "we");
+    const bool written = stream && fputs(text, stream) >= 0;
+    const bool closed = stream && fclose(stream) == 0;
+    return (written && closed && rename(draft, path) == 0) || fail_to_write(folder, error);
+}
+
+bool store_finding(const char *folder, finding *found, GError **error) {
+    g_autofree char *findings = store_findings_path(folder);
+    if (finding_write(found, findings, NULL)) {
+        return true;
+    }
+    g_autofree char *reserve = reserve_path(folder);
+    unlink(reserve);
+    return finding_write(found, findings, error) &&
+           fail(error, "the folder %s is out of room: make more, and run again to resume", folder);
 }

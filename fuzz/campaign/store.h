@@ -1,14 +1,34 @@
-/* What a campaign keeps in its folder, from one run to the next. */
+/* A campaign's folder: one run at a time has it, and whatever appears in it under a visible name is whole. */
 #ifndef BRINK_CAMPAIGN_STORE_H
 #define BRINK_CAMPAIGN_STORE_H
 
-#include "campaign/campaign.h"
+#include "report/report.h"
 
-/* Each makes a folder and returns its path, a new string. Fails unless it can be written. */
+/* Makes the folder, locks it until this process ends, and removes what a killed run left behind. Fails if
+ * another process has it. */
+bool store_claim(const char *folder, GError **error);
+
+/* Makes the claimed folder ready for a campaign, and sets some room aside in it. */
+bool store_open(const char *folder, GError **error);
+
+/* Removes the scratch space, which frees that room. */
+void store_close(const char *folder);
+
+/* Makes the folder for findings and returns its path, a new string. It needs no claim. */
 char *store_findings_folder(const char *folder, GError **error);
-char *store_corpus_folder(const target *tested, const campaign_options *options, GError **error);
 
-/* A new array with the test_case of each of the target's earlier findings. */
-GArray *store_failing_cases(const target *tested, const char *findings_folder);
+/* Each is a new string. Scratch space lasts until store_close, or the next claim. */
+char *store_findings_path(const char *folder);
+char *store_scratch_path(const char *folder);
+
+/* A new string: what a target is called in the folder. */
+char *store_name(const target *tested);
+
+/* Writes a file at `path`, inside the folder, whole or not at all. */
+bool store_write(const char *folder, const char *path, const char *text, GError **error);
+
+/* finding_write. On a full disk it uses up the room that was set aside, so that the finding is saved, and
+ * still fails, since the next one would not be. */
+bool store_finding(const char *folder, finding *found, GError **error);
 
 #endif

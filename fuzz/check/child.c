@@ -55,7 +55,9 @@ static void settle_in(pid_t parent, int output) {
     signal(SIGCHLD, SIG_DFL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (output >= 0) {
-        user_output = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+        if (user_output == STDERR_FILENO) {
+            user_output = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+        }
         dup2(output, STDERR_FILENO);
     }
     dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -185,6 +187,10 @@ void child_blame(const child *lost, child_state state, const heartbeat *pulse, c
                      WTERMSIG(lost->status), g_strsignal(WTERMSIG(lost->status)), said, lost->last_words);
     }
     verdict_sign(result, target_name);
+}
+
+const char *child_last_words(const child *ended) {
+    return *ended->last_words ? ended->last_words : "it printed nothing";
 }
 
 bool child_timed_out(const verdict *result) {

@@ -35,6 +35,9 @@ void child_end(child *ended);
 void child_blame(const child *lost, child_state state, const heartbeat *pulse, const char *target_name,
                  verdict *result);
 
+/* The last line that an ended process printed, or a phrase that says that there was none. */
+const char *child_last_words(const child *ended);
+
 /* Whether a verdict is child_blame's on a process that hung. */
 bool child_timed_out(const verdict *result);
 

@@ -1,19 +1,20 @@
 /* brink fuzz: a campaign for each target, under one time budget. Whatever can be refused is refused before
  * the first case runs. */
-#include "base/interrupt.h"
 #include "base/status.h"
-#include "campaign/campaign.h"
+#include "boundary/require.h"
+#include "campaign/schedule.h"
+#include "campaign/store.h"
+#include "case/file.h"
 #include "cli/amount.h"
 #include "cli/verb.h"
 
-#include <inttypes.h>
 #include <math.h>
 
-enum { USUAL_SECONDS = 60, MOST_JOBS = 1024 };
+enum { USUAL_SECONDS = 60, MOST_JOBS = 1024, MOST_SHARDS = 1000000 };
 
 static struct {
-    char *time, *cases, *seed, *jobs, *engine;
-    GStrv where;
+    char *time, *cases, *seed, *jobs, *engine, *shard;
+    GStrv where, replay, require;
     gboolean first;
 } typed;
 
@@ -27,125 +28,204 @@ static const GOptionEntry own_options[] = {
     {"where", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed.where, "Only such cases: 'dtype=f16 rank<=2'",
      "CONDITIONS"},
     {"first", 0, 0, G_OPTION_ARG_NONE, &typed.first, "Stop after the first finding", NULL},
-    {"engine", 0, 0, G_OPTION_ARG_FILENAME, &typed.engine, "libfuzzer", "ENGINE"},
+    {"engine", 0, 0, G_OPTION_ARG_FILENAME, &typed.engine, "libfuzzer (the default) or afl", "ENGINE"},
+    {"replay", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed.replay, "Regression cases to run first", "PATH"},
+    {"require", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed.require,
+     "Rows of the boundary report that must be reached", "ROWS"},
+    {"shard", 0, 0, G_OPTION_ARG_FILENAME, &typed.shard, "One of N runs that search apart under one seed",
+     "I/N"},
     G_OPTION_ENTRY_NULL};
 
-static const struct {
-    const char *name;
-    engine_function *run;
-} engines[] = {{"libfuzzer", libfuzzer_run}};
+static bool read_shard(campaign_options *options, GError **error) {
+    if (!typed.shard) {
+        return true;
+    }
+    g_auto(GStrv) parts = g_strsplit(typed.shard, "/", -1);
+    int64_t number = 0;
+    int64_t count = 0;
+    if (g_strv_length(parts) != 2 || !amount_count("--shard", parts[1], MOST_SHARDS, &count, NULL) ||
+        !amount_count("--shard", parts[0], count, &number, NULL)) {
+        return fail(error, "--shard takes I/N, with I from 1 to N, as in 3/8, not '%s'", typed.shard);
+    }
+    options->shard = (int)number;
+    record_shard(options->out->record, (int)number, (int)count);
+    return true;
+}
 
-static bool read_options(campaign_options *options, double *seconds, GError **error) {
-    for (size_t i = 0; i < G_N_ELEMENTS(engines) && !options->engine; i++) {
-        if (!typed.engine || g_ascii_strcasecmp(typed.engine, engines[i].name) == 0) {
-            options->engine = engines[i].run;
-        }
-    }
-    if (!options->engine) {
-        return fail(error, "unknown engine '%s': `brink fuzz --help` lists them", typed.engine);
-    }
+static bool read_options(campaign_options *options, GError **error) {
     int64_t jobs = 1;
-    *seconds = typed.cases ? INFINITY : (double)USUAL_SECONDS;
+    options->engine = engine_find(typed.engine, error);
+    options->seconds = typed.cases ? INFINITY : (double)USUAL_SECONDS;
     options->seed = g_random_int();
     options->repeatable = typed.seed && typed.cases;
     options->first = typed.first;
     options->running.quiet = true;
-    const bool good = amount_seconds("--time", typed.time, seconds, error) &&
+    const bool good = options->engine && amount_seconds("--time", typed.time, &options->seconds, error) &&
                       amount_count("--cases", typed.cases, INT64_C(1) << 53, &options->cases, error) &&
                       amount_count("--jobs", typed.jobs, MOST_JOBS, &jobs, error) &&
-                      amount_seed("--seed", typed.seed, &options->seed, error);
+                      amount_seed("--seed", typed.seed, &options->seed, error) && read_shard(options, error);
     options->jobs = (int)jobs;
     return good;
 }
 
-typedef struct {
-    const target *tested;
-    campaign *run; /* NULL if there is nothing to run */
-    summary total;
-    bool ran; /* otherwise it has been said why not, or it goes without saying */
-} entry;
-
-static void clear_entry(void *cleared) {
-    g_clear_pointer(&((entry *)cleared)->run, campaign_free);
-}
-
-/* Says why one target cannot be tested, so that the others still are. Any other error ends the run. */
-static bool excuse(GError *cause, GError **error) {
-    if (exit_for_error(cause) != EXIT_UNTESTED) {
-        g_propagate_error(error, cause);
-        return false;
+/* `files` owns the lines. */
+static bool read_regressions(GPtrArray *files, GPtrArray *lines, GError **error) {
+    for (GStrv path = typed.replay; path && *path; path++) {
+        GPtrArray *more = case_path_read(*path, error);
+        if (!more) {
+            return false;
+        }
+        if (!more->len) {
+            status_note("%s holds no case to replay", *path);
+        }
+        g_ptr_array_add(files, more);
+        g_ptr_array_extend(lines, more, NULL, NULL);
     }
-    status_note("%s", cause->message);
-    g_error_free(cause);
     return true;
 }
 
-static bool plan(GArray *entries, const GPtrArray *targets, const campaign_options *options, GError **error) {
-    bool any = false;
+static bool has_operator(const GPtrArray *targets, const char *name) {
     for (unsigned i = 0; i < targets->len; i++) {
         const target *tested = targets->pdata[i];
+        if (g_ascii_strcasecmp(name, tested->op->definition.name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* One folder may hold the cases of many operators, but a misspelt `op=` must not drop one unseen. */
+static void note_unrouted(const GPtrArray *lines, const GPtrArray *targets) {
+    const case_line *first = NULL;
+    int count = 0;
+    for (unsigned i = 0; i < lines->len; i++) {
+        const case_line *line = lines->pdata[i];
+        g_autofree char *name = case_operator_name(line->text, strlen(line->text));
+        if (name && !has_operator(targets, name)) {
+            first = first ? first : line;
+            count++;
+        }
+    }
+    if (first) {
+        status_note("--replay leaves out the cases of other operators: %d, the first at %s:%d", count,
+                    first->path, first->number);
+    }
+}
+
+static bool plan(GPtrArray *campaigns, const GPtrArray *targets, const campaign_options *options,
+                 GError **error) {
+    for (unsigned i = 0; i < targets->len; i++) {
         GError *cause = NULL;
-        const entry planned = {
-            tested, campaign_new(tested, options, &cause), {.target = tested->name}, false};
-        g_array_append_val(entries, planned);
-        any |= planned.run != NULL;
+        campaign *run = campaign_new(targets->pdata[i], options, &cause);
+        if (run) {
+            g_ptr_array_add(campaigns, run);
+            continue;
+        }
         /* Preconditions that leave nothing at all to run are wrong usage. */
-        if (cause && !any && i + 1 == targets->len) {
+        if (!campaigns->len && i + 1 == targets->len) {
             cause->code = ERROR_USAGE;
         }
-        if (cause && !excuse(cause, error)) {
+        if (!schedule_excuse(targets->pdata[i], options, cause, error)) {
             return false;
         }
     }
     return true;
 }
 
-/* Each target gets an even share of the time that is left, and a late one does not rob the next. */
-static void fuzz_each(GArray *entries, const campaign_options *options, double seconds, GError **error) {
-    for (unsigned i = 0; i < entries->len && !interrupted(); i++) {
-        entry *next = &g_array_index(entries, entry, i);
-        if (!next->run) {
-            continue;
-        }
-        const target_origin *origin = next->tested->origin;
-        status_note("fuzzing %s on %s%s%s, seed %" PRIu64, next->tested->name, origin->device->name,
-                    origin->arch ? " " : "", origin->arch ? origin->arch : "", options->seed);
-        const double share = seconds / (entries->len - i);
-        GError *cause = NULL;
-        next->ran = campaign_run(next->run, share, &next->total, &cause);
-        if ((cause && !excuse(cause, error)) || (options->first && next->total.findings)) {
-            return;
-        }
-        seconds -= MIN(share, next->total.seconds);
+static void free_boundary(void *freed) {
+    boundary_free(freed);
+}
+
+/* A new array with each campaign's boundary so far, and the rows of --require on them. */
+static GPtrArray *measure_boundaries(const GPtrArray *campaigns, GError **error) {
+    g_autofree char *rows = typed.require ? g_strjoinv("\n", typed.require) : g_strdup("");
+    g_autoptr(GPtrArray) boundaries = g_ptr_array_new_with_free_func(free_boundary);
+    for (unsigned i = 0; i < campaigns->len; i++) {
+        g_ptr_array_add(boundaries, campaign_boundary(campaigns->pdata[i]));
     }
+    return require_validate(rows, boundaries, error) ? g_steal_pointer(&boundaries) : NULL;
+}
+
+static bool check_required_rows(const GPtrArray *campaigns, GError **error) {
+    g_autoptr(GPtrArray) boundaries = typed.require ? measure_boundaries(campaigns, error) : NULL;
+    return !typed.require || boundaries;
+}
+
+static void report_boundaries(const GPtrArray *campaigns, const GPtrArray *boundaries, const reporter *out) {
+    for (unsigned i = 0; boundaries && i < boundaries->len; i++) {
+        const campaign *run = campaigns->pdata[i];
+        record_note(out->record, campaign_target(run)->name, "boundary",
+                    boundary_to_json(boundaries->pdata[i]));
+        if (campaign_summary(run).cases) {
+            boundary_print(out, boundaries->pdata[i]);
+        }
+    }
+}
+
+/* `run` is NULL if there was nothing to run. */
+static exit_status conclude_target(const target *tested, const campaign *run, const reporter *out) {
+    const summary total = run ? campaign_summary(run) : (summary){.target = tested->name};
+    g_auto(GStrv) fixed = run ? campaign_fixed(run) : NULL;
+    for (GStrv directory = fixed; directory && *directory; directory++) {
+        report_fixed(out, tested->name, *directory);
+    }
+    if (total.cases || out->json) {
+        report_summary(out, &total);
+    }
+    if (run && (campaign_ran(run) || total.findings)) {
+        return exit_for_summary(&total, campaign_allows_giant(run));
+    }
+    record_untested(out->record, tested->name, "the run ended before its turn");
+    return EXIT_UNTESTED;
+}
+
+/* The campaigns are in the order of the targets, some of which have none. */
+static exit_status conclude(const selection *chosen, const GPtrArray *campaigns, const reporter *out,
+                            GError **error) {
+    g_autoptr(GPtrArray) boundaries = measure_boundaries(campaigns, *error ? NULL : error);
+    report_boundaries(campaigns, boundaries, out);
+    exit_status status = EXIT_CLEAN;
+    for (unsigned i = 0, next = 0; i < chosen->targets->len; i++) {
+        const target *tested = chosen->targets->pdata[i];
+        const bool has_run = next < campaigns->len && campaign_target(campaigns->pdata[next]) == tested;
+        status = exit_worst(status, conclude_target(tested, has_run ? campaigns->pdata[next++] : NULL, out));
+    }
+    if (!*error) {
+        require_enforce(NULL, boundaries, error);
+    }
+    return exit_worst(status, exit_for_unavailable(chosen, out));
+}
+
+static void free_campaign(void *freed) {
+    campaign_free(freed);
 }
 
 static exit_status fuzz(const invocation *given, GError **error) {
     g_autofree char *conditions = typed.where ? g_strjoinv("\n", typed.where) : g_strdup("");
-    campaign_options options = {
-        .where = conditions, .folder = given->folder, .running = given->running, .out = &given->out};
-    double seconds = 0;
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) regressions = g_ptr_array_new();
+    campaign_options options = {.where = conditions,
+                                .regressions = regressions,
+                                .folder = given->folder,
+                                .running = given->running,
+                                .out = &given->out};
     g_auto(selection) chosen;
     selection_init(&chosen);
-    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(entry));
-    g_array_set_clear_func(entries, clear_entry);
-    if (!read_options(&options, &seconds, error) ||
+    g_autoptr(GPtrArray) campaigns = g_ptr_array_new_with_free_func(free_campaign);
+    if (!read_options(&options, error) || !read_regressions(files, regressions, error) ||
         !lookup_all(given->arguments, &given->choices, &chosen, error) ||
-        !plan(entries, chosen.targets, &options, error)) {
+        !store_claim(options.folder, error)) {
         return EXIT_CLEAN;
     }
-    fuzz_each(entries, &options, seconds, error);
-    exit_status status = EXIT_CLEAN;
-    for (unsigned i = 0; i < entries->len; i++) {
-        const entry *done = &g_array_index(entries, entry, i);
-        if (done->total.cases || given->out.json) {
-            report_summary(&given->out, &done->total);
-        }
-        const bool judged = done->ran || done->total.findings;
-        status = exit_worst(status, judged ? exit_for_summary(&done->total, campaign_allows_giant(done->run))
-                                           : EXIT_UNTESTED);
+    const bool planned = store_open(options.folder, error) &&
+                         plan(campaigns, chosen.targets, &options, error) &&
+                         check_required_rows(campaigns, error);
+    if (planned) {
+        note_unrouted(regressions, chosen.targets);
+        schedule_run(campaigns, &options, error);
     }
-    return exit_worst(status, exit_for_unavailable(&chosen, &given->out));
+    store_close(options.folder);
+    return planned ? conclude(&chosen, campaigns, &given->out, error) : EXIT_CLEAN;
 }
 
 const verb fuzz_verb = {
@@ -154,7 +234,7 @@ const verb fuzz_verb = {
     .summary = "Search for failing cases, and prove each finding",
     .examples = "  brink fuzz OPERATOR --time 5m --jobs 4\n"
                 "  brink fuzz my_target.cu --where 'dtype=f16' --first -- -Iinclude -DNDEBUG\n",
-    .takes = TAKES_LIMITS | TAKES_AGAINST | TAKES_OUT,
+    .takes = TAKES_LIMITS | TAKES_AGAINST | KEEPS_RECORD,
     .options = own_options,
     .run = fuzz,
 };
