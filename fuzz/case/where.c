@@ -20,30 +20,39 @@ bool condition_accepts(const condition *tested, int64_t value) {
     return among == (tested->compare == COMPARE_AMONG);
 }
 
-static bool entries_hold(const condition *tested, const test_case *fields) {
+static bool entry_value(const condition *tested, const test_case *fields, int64_t *value) {
     const int length = fields->length[tested->field];
-    if (tested->entry != WHOLE_LIST) {
-        const int entry = tested->entry + (tested->entry < 0 ? length : 0);
-        return entry >= 0 && entry < length &&
-               condition_accepts(tested, case_entry(fields, tested->field, entry));
+    const bool is_scalar = !fields->op->fields[tested->field].is_list && tested->entry == WHOLE_LIST;
+    const int entry = is_scalar ? 0 : tested->entry + (tested->entry < 0 ? length : 0);
+    if (entry < 0 || entry >= length) {
+        return false;
     }
-    for (int entry = 0; entry < length; entry++) {
-        if (!condition_accepts(tested, case_entry(fields, tested->field, entry))) {
-            return false;
-        }
-    }
+    *value = case_entry(fields, tested->field, entry);
     return true;
 }
 
-static bool quantity_holds(const condition *tested, const brink_problem *problem) {
-    quantity measured = tested->measured;
-    if (measured.index != WHOLE_LIST) {
-        const int64_t value = quantity_value(problem, measured);
-        return (value >= 0 || measured.measure == MEASURE_OWN) && condition_accepts(tested, value);
+bool condition_value(const condition *tested, const brink_problem *problem, int64_t *value) {
+    switch (tested->subject) {
+    case SUBJECT_FIELD:
+        return entry_value(tested, &problem->fields, value);
+    case SUBJECT_LENGTH:
+        *value = problem->fields.length[tested->field];
+        return true;
+    case SUBJECT_RANK:
+        *value = array_axes(&problem->view.tensor[tested->tensor]);
+        return true;
+    case SUBJECT_LAYOUT:
+        *value = tested->tensor < 0 ? problem_layout(problem) : problem->layouts[tested->tensor];
+        return true;
+    default:
+        *value = quantity_value(problem, tested->measured);
+        return *value >= 0 || tested->measured.measure == MEASURE_OWN;
     }
-    const brink_array *array = &problem->view.tensor[measured.tensor];
-    for (int axis = 0; axis < array_axes(array); axis++) {
-        if (!condition_accepts(tested, array->shape[axis])) {
+}
+
+static bool each_holds(const condition *tested, const int64_t *values, int count) {
+    for (int i = 0; i < count; i++) {
+        if (!condition_accepts(tested, values[i])) {
             return false;
         }
     }
@@ -51,19 +60,16 @@ static bool quantity_holds(const condition *tested, const brink_problem *problem
 }
 
 static bool condition_holds(const condition *tested, const brink_problem *problem) {
-    switch (tested->subject) {
-    case SUBJECT_FIELD:
-        return entries_hold(tested, &problem->fields);
-    case SUBJECT_LENGTH:
-        return condition_accepts(tested, problem->fields.length[tested->field]);
-    case SUBJECT_RANK:
-        return condition_accepts(tested, array_axes(&problem->view.tensor[tested->tensor]));
-    case SUBJECT_LAYOUT:
-        return condition_accepts(tested, tested->tensor < 0 ? problem_layout(problem)
-                                                            : problem->layouts[tested->tensor]);
-    default:
-        return quantity_holds(tested, problem);
+    if (tested->subject == SUBJECT_FIELD && tested->entry == WHOLE_LIST) {
+        return each_holds(tested, &problem->fields.values[problem->op->fields[tested->field].slot],
+                          problem->fields.length[tested->field]);
     }
+    if (tested->subject == SUBJECT_QUANTITY && tested->measured.index == WHOLE_LIST) {
+        const brink_array *array = &problem->view.tensor[tested->measured.tensor];
+        return each_holds(tested, array->shape, array_axes(array));
+    }
+    int64_t value = 0;
+    return condition_value(tested, problem, &value) && condition_accepts(tested, value);
 }
 
 const condition *where_first_broken(const where *conditions, const brink_problem *problem) {

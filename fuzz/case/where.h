@@ -45,6 +45,9 @@ const char *where_broken(const where *conditions, const brink_problem *problem);
 /* That precondition itself. */
 const condition *where_first_broken(const where *conditions, const brink_problem *problem);
 
+/* The value of the condition's subject. False if the case lacks it, or if it is a whole list. */
+bool condition_value(const condition *tested, const brink_problem *problem, int64_t *value);
+
 /* Whether one value of the condition's subject meets it. */
 bool condition_accepts(const condition *tested, int64_t value);
 

@@ -44,18 +44,29 @@ static bool is_tested(const session *checks, const GPtrArray *targets, const bri
 
 /* A built-in target that nobody named may decline every case, so long as another one of its operator does
  * not. */
-static exit_status conclude(const session *checks, const case_router *router, const reporter *out) {
+static bool is_due(const session *checks, const case_router *router, const target *tested) {
+    return router_was_asked_for(router, tested) ||
+           !is_tested(checks, router_all(router)->targets, tested->op);
+}
+
+static exit_status conclude(session *checks, const case_router *router, const reporter *out) {
     const selection *all = router_all(router);
     exit_status status = EXIT_CLEAN;
     for (unsigned i = 0; i < all->targets->len; i++) {
+        if (is_due(checks, router, all->targets->pdata[i])) {
+            session_try_guard(checks, all->targets->pdata[i]);
+        }
+    }
+    for (unsigned i = 0; i < all->targets->len; i++) {
         const target *tested = all->targets->pdata[i];
         const summary *total = session_summary(checks, tested);
+        const bool has_news = total->findings > total->known;
         status_clear();
         report_summary(out, total);
         if (session_lacks_device(checks, tested)) {
-            status = exit_worst(status, total->findings ? EXIT_FINDINGS : EXIT_UNTESTED);
-        } else if (total->findings || router_was_asked_for(router, tested) ||
-                   !is_tested(checks, all->targets, tested->op)) {
+            record_untested(out->record, tested->name, "the machine lacks its device");
+            status = exit_worst(status, has_news ? EXIT_FINDINGS : EXIT_UNTESTED);
+        } else if (has_news || is_due(checks, router, tested)) {
             status = exit_worst(status, exit_for_summary(total, false));
         }
     }
@@ -63,6 +74,10 @@ static exit_status conclude(const session *checks, const case_router *router, co
 }
 
 static exit_status replay(const invocation *given, GError **error) {
+    g_autoptr(known_file) known = given->known ? known_read(given->known, error) : NULL;
+    if (*error) {
+        return EXIT_USAGE;
+    }
     g_autoptr(GPtrArray) lines = NULL;
     exit_status status = EXIT_CLEAN;
     for (GStrv path = given->arguments; *path; path++) {
@@ -71,7 +86,10 @@ static exit_status replay(const invocation *given, GError **error) {
             return EXIT_USAGE;
         }
         if (!more->len) {
-            status_note("%s holds no case: give case files, or folders with files named *.case", *path);
+            g_autofree char *gap = g_strdup_printf(
+                "%s holds no case: give case files, or folders with files named *.case", *path);
+            status_note("%s", gap);
+            record_gap(given->out.record, gap);
             status = EXIT_UNTESTED;
         }
         if (lines) {
@@ -84,8 +102,14 @@ static exit_status replay(const invocation *given, GError **error) {
     if (!router || !visit(lines, router, NULL, error)) {
         return status;
     }
-    g_autoptr(session) checks = session_new(given, router_all(router)->targets, false);
-    visit(lines, router, checks, error);
+    const GPtrArray *targets = router_all(router)->targets;
+    g_autoptr(session) checks = session_new(given, targets, false);
+    for (unsigned i = 0; known && i < targets->len && !*error; i++) {
+        session_use_known(checks, known, targets->pdata[i], error);
+    }
+    if (!*error) {
+        visit(lines, router, checks, error);
+    }
     return exit_worst(status, conclude(checks, router, &given->out));
 }
 
@@ -94,7 +118,8 @@ const verb replay_verb = {
     .arguments = "PATH...",
     .summary = "Run case files, or folders of them: the regression run",
     .examples = "  brink replay brink-out/findings\n"
-                "  brink replay regressions --target my_target.cu --device cuda\n",
-    .takes = TAKES_LIMITS | TAKES_AGAINST | TAKES_TARGET | TAKES_FULL,
+                "  brink replay regressions --target my_target.cu --device cuda\n"
+                "  brink replay regressions --known brink.known --out reports\n",
+    .takes = TAKES_LIMITS | TAKES_AGAINST | TAKES_TARGET | TAKES_FULL | TAKES_KNOWN | OUT_RECORDS,
     .run = replay,
 };

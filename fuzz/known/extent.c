@@ -1,0 +1,192 @@
+/* Learns a rule, tries to refute it with cases inside it and just outside each of its terms, and learns
+ * again, until the rule holds still. The cases are seeded, so with time to spare an entry comes out the same.
+ */
+#include "known/extent.h"
+
+#include "base/interrupt.h"
+#include "base/status.h"
+#include "known/rule.h"
+#include "report/describe.h"
+#include "search/search.h"
+
+enum { MOST_ROUNDS = 12, STILL_ROUNDS = 2, CASES_A_BATCH = 400, CASES_A_HALVING = 6, MOST_WITNESSES = 6 };
+
+/* Of a card. Each costs a new context, and a line in the log of a shared machine. */
+enum { MOST_FAULTS = 16 };
+
+typedef struct {
+    const extent_task *task;
+    samples *seen;
+    GArray *failing, *passing, *alike; /* test_case; the last have the signature and another cause */
+    random_stream random;
+    int64_t deadline;
+    int faults;
+    brink_problem problem;
+} survey;
+
+static bool is_over(const survey *state) {
+    return interrupted() || g_get_monotonic_time() > state->deadline || state->faults >= MOST_FAULTS;
+}
+
+static void try_case(survey *state, const test_case *tried) {
+    const extent_task *task = state->task;
+    verdict result;
+    worker_check(task->runner, task->tested, tried, EFFORT_SAMPLE, NULL, &result);
+    known_sort(task->known, task->tested, tried, &result);
+    state->faults += result.worker_spent && known_is_on_card(task->tested);
+    const bool is_new =
+        (result.outcome == OUTCOME_FINDING || result.outcome == OUTCOME_SUSPICION) && !result.is_known;
+    const bool fails = is_new && cause_is_shared(&task->failure, &result);
+    if (result.outcome == OUTCOME_FINDING && result.kind == KIND_CRASH) {
+        worker_retire(task->runner);
+    }
+    if ((fails || result.outcome == OUTCOME_PASS) && problem_from_case(tried, &state->problem, NULL)) {
+        samples_add(state->seen, &state->problem, fails);
+        g_array_append_vals(fails ? state->failing : state->passing, tried, 1);
+    } else if (is_new && result.signature == task->failure.signature) {
+        g_array_append_vals(state->alike, tried, 1);
+    }
+    if (status_due()) {
+        status_show("%s: finding which cases fail alike, %u so far", task->tested->name, state->failing->len);
+    }
+}
+
+/* Half the cases are made from failing ones. False if no case meets the preconditions. */
+static bool try_cases(survey *state, const char *conditions, int count) {
+    const target *tested = state->task->tested;
+    g_autofree char *text = g_strjoin("\n", tested->precondition_text, conditions, NULL);
+    g_autoptr(where) inside = is_over(state) ? NULL : where_parse(tested->op, text, NULL);
+    g_autoptr(search) searcher = inside ? search_new(tested->op, inside, state->task->memory, NULL) : NULL;
+    for (int i = 0; searcher && i < count && !is_over(state); i++) {
+        test_case tried = g_array_index(state->failing, test_case,
+                                        i % 4 == 1 ? 0 : random_below(&state->random, state->failing->len));
+        (i % 2   ? search_mutate
+         : i % 8 ? search_generate
+                 : search_generate_small)(searcher, &state->random, &tried);
+        try_case(state, &tried);
+    }
+    return searcher;
+}
+
+/* A new string, in which the term at `opposed` is its opposite. */
+static char *rule_text(const GArray *rule, int opposed) {
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < (int)rule->len; i++) {
+        term_print(&g_array_index(rule, term, i), i == opposed, text);
+    }
+    return g_strstrip(g_string_free(text, false));
+}
+
+/* Halves the gap between a bound and the nearest passing case, until it is closed. */
+static void close_gap(survey *state, const GArray *rule, int position) {
+    const term *bound = &g_array_index(rule, term, position);
+    g_autofree char *outside = rule_text(rule, position);
+    const bool is_floor = bound->test.compare == COMPARE_AT_LEAST;
+    int64_t fails = bound->test.values[0];
+    int64_t passes = bound->passed;
+    for (int64_t middle = fails / 2 + passes / 2 + (fails & passes & 1);
+         bound->has_passed && MIN(fails, passes) < middle && middle < MAX(fails, passes);
+         middle = fails / 2 + passes / 2 + (fails & passes & 1)) {
+        g_autofree char *text =
+            g_strdup_printf("%s %s%s%" G_GINT64_FORMAT " %s%s%" G_GINT64_FORMAT, outside, bound->subject,
+                            is_floor ? "<=" : ">=", middle, bound->subject, is_floor ? ">" : "<", passes);
+        const unsigned before = state->failing->len;
+        try_cases(state, text, CASES_A_HALVING);
+        *(state->failing->len > before ? &fails : &passes) = middle;
+    }
+}
+
+static void try_to_refute(survey *state, const GArray *rule) {
+    g_autofree char *inside = rule_text(rule, -1);
+    for (int i = 0; i < (int)rule->len; i++) {
+        g_autofree char *beside = rule_text(rule, i);
+        close_gap(state, rule, i);
+        try_cases(state, beside, CASES_A_BATCH);
+    }
+    try_cases(state, inside, CASES_A_BATCH);
+    try_cases(state, "", CASES_A_BATCH);
+}
+
+/* A blamed line says which bug it is by itself, so there the rule need only shut out what is far smaller. */
+static char *settle_rule(survey *state) {
+    GArray *(*learn)(const samples *) = state->task->failure.blamed.line ? rule_learn_floor : rule_learn;
+    char *text = NULL;
+    try_cases(state, "", CASES_A_BATCH);
+    for (int round = 0, still = 0;; round++) {
+        g_autoptr(GArray) rule = learn(state->seen);
+        g_autofree char *earlier = text;
+        text = rule_text(rule, -1);
+        still = g_strcmp0(text, earlier) == 0 ? still + 1 : 0;
+        if (still == STILL_ROUNDS || round == MOST_ROUNDS || is_over(state)) {
+            return text;
+        }
+        try_to_refute(state, rule);
+    }
+}
+
+static bool is_inside(survey *state, const where *rule, const test_case *tested) {
+    return problem_from_case(tested, &state->problem, NULL) && !where_broken(rule, &state->problem);
+}
+
+/* The case inside the rule that has the most features that are not `taken` yet, or -1. */
+static int most_unlike(survey *state, const where *rule, const uint8_t *taken) {
+    int best = -1;
+    int most = 0;
+    for (int i = 0; i < (int)state->passing->len; i++) {
+        uint8_t features[FEEDBACK_SEARCH_BYTES] = {0};
+        if (is_inside(state, rule, &g_array_index(state->passing, test_case, i))) {
+            search_features(&state->problem, features);
+            int count = 0;
+            for (int j = 0; j < FEEDBACK_SEARCH_BYTES; j++) {
+                count += features[j] > taken[j];
+            }
+            best = count > most ? i : best;
+            most = MAX(most, count);
+        }
+    }
+    return best;
+}
+
+/* Passing cases that the rule takes in, as unlike each other as can be. A second bug there would fail them.
+ */
+static void choose_witnesses(survey *state, const where *rule, GPtrArray *witnesses) {
+    uint8_t taken[FEEDBACK_SEARCH_BYTES] = {0};
+    for (int chosen; witnesses->len < MOST_WITNESSES && (chosen = most_unlike(state, rule, taken)) >= 0;) {
+        const test_case *witness = &g_array_index(state->passing, test_case, chosen);
+        is_inside(state, rule, witness);
+        search_features(&state->problem, taken);
+        g_ptr_array_add(witnesses, describe_case(witness));
+    }
+}
+
+void extent_measure(const extent_task *task, known_entry *entry, char **beyond) {
+    g_autofree survey *state = g_new0(survey, 1);
+    const bool valid = problem_from_case(&task->failing, &state->problem, NULL);
+    g_assert(valid);
+    g_autoptr(samples) seen = samples_new(&state->problem);
+    g_autoptr(GArray) failing = g_array_new(false, false, sizeof(test_case));
+    g_autoptr(GArray) passing = g_array_new(false, false, sizeof(test_case));
+    g_autoptr(GArray) alike = g_array_new(false, false, sizeof(test_case));
+    *state =
+        (survey){task,
+                 seen,
+                 g_array_append_val(failing, task->failing),
+                 passing,
+                 alike,
+                 .deadline = g_get_monotonic_time() + (int64_t)(MIN(task->seconds, 3e9) * G_USEC_PER_SEC)};
+    g_autofree char *text = settle_rule(state);
+    g_autoptr(where) rule = where_parse(task->tested->op, text, NULL);
+    g_assert(rule);
+    choose_witnesses(state, rule, entry->passing);
+    for (unsigned i = 0; i < failing->len && !alike->len; i++) {
+        if (!is_inside(state, rule, &g_array_index(failing, test_case, i))) {
+            g_array_append_vals(alike, &g_array_index(failing, test_case, i), 1);
+        }
+    }
+    *beyond = alike->len ? describe_case(&g_array_index(alike, test_case, 0)) : NULL;
+    /* With no rule and no line to go by, only a bug that nearly every case shows may claim them all. */
+    const bool is_everywhere = failing->len >= CASES_A_BATCH && failing->len >= 10 * passing->len;
+    entry->where = *text                                         ? g_steal_pointer(&text)
+                   : !task->failure.blamed.line && is_everywhere ? g_strdup(KNOWN_ALWAYS)
+                                                                 : NULL;
+}
