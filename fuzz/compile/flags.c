@@ -41,7 +41,9 @@ static GStrv rewrite(const char *const *flags, const char *folder, bool absolute
         g_autoptr(GString) word = g_string_new_len(flags[i], path ? path - flags[i] : -1);
         if (path) {
             g_autofree char *whole = g_canonicalize_filename(path, folder);
-            g_string_append(word, absolute ? whole : flags_relative_path(whole, folder));
+            const char *spelt = absolute ? whole : flags_relative_path(whole, folder);
+            /* A name that starts with a dash would read as an option. */
+            g_string_append_printf(word, "%s%s", *spelt == '-' ? "./" : "", spelt);
         }
         g_strv_builder_add(words, word->str);
     }
