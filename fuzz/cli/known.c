@@ -105,7 +105,7 @@ static known_entry *describe_entry(const extent_task *task) {
     entry->reason = *g_strstrip(reason) ? text_plain(reason) : NULL;
     entry->device = g_strdup(task->tested->origin->device->name);
     entry->against = against ? text_plain(against) : NULL;
-    entry->written = cause_of(&task->failure);
+    entry->written = identity_of(&task->failure);
     entry->failing = describe_case(&task->failing);
     return entry;
 }

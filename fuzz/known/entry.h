@@ -3,7 +3,7 @@
 #define BRINK_KNOWN_ENTRY_H
 
 #include "base/error.h"
-#include "known/cause.h"
+#include "known/identity.h"
 
 enum { KNOWN_VERSION = 1, KNOWN_MAX_ENTRIES = 10000 };
 
@@ -14,7 +14,7 @@ enum { KNOWN_VERSION = 1, KNOWN_MAX_ENTRIES = 10000 };
 typedef struct {
     int line; /* of `target:` */
     char *target, *reason, *device, *against;
-    cause written;
+    identity written;
     char *
         where; /* the cases that it covers; if NULL, all where a line is blamed, and otherwise only its own */
     char *failing;

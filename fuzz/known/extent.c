@@ -36,7 +36,7 @@ static void try_case(survey *state, const test_case *tried) {
     state->faults += result.worker_spent && known_is_on_card(task->tested);
     const bool is_new =
         (result.outcome == OUTCOME_FINDING || result.outcome == OUTCOME_SUSPICION) && !result.is_known;
-    const bool fails = is_new && cause_is_shared(&task->failure, &result);
+    const bool fails = is_new && identity_is_shared(&task->failure, &result);
     if (result.outcome == OUTCOME_FINDING && result.kind == KIND_CRASH) {
         worker_retire(task->runner);
     }

@@ -84,8 +84,8 @@ static bool is_failure(const verdict *result) {
 
 static bool is_for(const known_entry *entry, const char *target_name, const char *device_name,
                    const char *against) {
-    return cause_same_name(entry->target, target_name) && cause_same_name(entry->device, device_name) &&
-           cause_same_name(entry->against, against);
+    return identity_same_name(entry->target, target_name) && identity_same_name(entry->device, device_name) &&
+           identity_same_name(entry->against, against);
 }
 
 static bool read_case(const brink_operator *op, const char *text, brink_problem *problem, GError **error) {
@@ -94,7 +94,7 @@ static bool read_case(const brink_operator *op, const char *text, brink_problem 
 }
 
 static bool has_conditions(const known_entry *entry) {
-    return entry->where && !cause_same_name(entry->where, KNOWN_ALWAYS);
+    return entry->where && !identity_same_name(entry->where, KNOWN_ALWAYS);
 }
 
 static bool read_extent(settled_entry *settled, GError **error) {
@@ -120,7 +120,7 @@ static bool read_extent(settled_entry *settled, GError **error) {
 
 static bool covers(const settled_entry *settled, const test_case *ran, const verdict *result) {
     static brink_problem problem;
-    if (settled->state != STATE_STANDS || !cause_is_shared(&settled->failure, result) ||
+    if (settled->state != STATE_STANDS || !identity_is_shared(&settled->failure, result) ||
         !problem_from_case(ran, &problem, NULL)) {
         return false;
     }
@@ -151,7 +151,7 @@ static bool run_case(worker *runner, const settled_entry *settled, const test_ca
     worker_check(runner, settled->tested, ran, EFFORT_SAMPLE, NULL, result);
     const bool is_in_doubt =
         result->outcome == OUTCOME_SUSPICION
-            ? ran != &settled->failing || !cause_explains(&settled->entry->written, result)
+            ? ran != &settled->failing || !identity_explains(&settled->entry->written, result)
             : result->outcome == OUTCOME_FINDING && !was_fresh;
     if (is_in_doubt) {
         worker_retire(runner);
@@ -204,9 +204,9 @@ static bool settle_entry(known_file *known, worker *runner, settled_entry *settl
     if (is_failure(result)) {
         note_failure(known, settled->tested, &settled->failing, result);
     }
-    settled->state = !is_failure(result)                                ? STATE_UNSETTLED
-                     : cause_explains(&settled->entry->written, result) ? STATE_STANDS
-                                                                        : STATE_CHANGED;
+    settled->state = !is_failure(result)                                   ? STATE_UNSETTLED
+                     : identity_explains(&settled->entry->written, result) ? STATE_STANDS
+                                                                           : STATE_CHANGED;
     return settled->state != STATE_STANDS || try_witnesses(known, runner, settled, error);
 }
 
@@ -354,7 +354,7 @@ static bool meets_conditions(const known_entry *entry, const char *case_text) {
  * line is blamed, and the line holds one expression and has no twin. */
 static bool covers_line(const known_entry *entry, const json_t *line) {
     const char *case_text = text_in(line, "case");
-    const bool is_own_case = cause_same_text(entry->failing, case_text);
+    const bool is_own_case = identity_same_text(entry->failing, case_text);
     if (is_own_case && json_is_object(json_object_get(line, "known"))) {
         return true;
     }
@@ -365,7 +365,7 @@ static bool covers_line(const known_entry *entry, const json_t *line) {
         return false;
     }
     const verdict failure = blame_in(line);
-    return cause_explains(&entry->written, &failure) &&
+    return identity_explains(&entry->written, &failure) &&
            (is_own_case || !has_conditions(entry) || meets_conditions(entry, case_text));
 }
 

@@ -1,6 +1,6 @@
-/* A signature takes all lines of a function that read alike, and all of one line, for one bug. A cause does
- * not: it counts such lines, and cuts a line into the expressions that no arithmetic joins. */
-#include "known/cause.h"
+/* A signature takes all lines of a function that read alike, and all of one line, for one bug. An identity
+ * does not: it counts such lines, and cuts a line into the expressions that no arithmetic joins. */
+#include "known/identity.h"
 
 #include "report/pieces.h"
 #include "report/text.h"
@@ -28,7 +28,7 @@ static char *bare(const char *text) {
     return g_utf8_casefold(kept->str, -1);
 }
 
-bool cause_same_text(const char *one, const char *other) {
+bool identity_same_text(const char *one, const char *other) {
     g_autofree char *first = bare(one);
     g_autofree char *second = bare(other);
     return g_str_equal(first, second);
@@ -39,7 +39,7 @@ static char *folded(const char *name) {
     return g_utf8_casefold(g_strstrip(plain), -1);
 }
 
-bool cause_same_name(const char *one, const char *other) {
+bool identity_same_name(const char *one, const char *other) {
     g_autofree char *first = folded(one);
     g_autofree char *second = folded(other);
     return g_str_equal(first, second);
@@ -86,7 +86,7 @@ static char *blamed_expression(const verdict *failure) {
     const stretch part = blamed_stretch(failure);
     g_autofree char *expression = printable(text + part.first, MAX(part.last + 1 - part.first, 0));
     g_autofree char *statement = g_strconcat(expression ? expression : "", ";", NULL);
-    const bool is_whole = cause_same_text(text, expression) || cause_same_text(text, statement);
+    const bool is_whole = identity_same_text(text, expression) || identity_same_text(text, statement);
     return is_whole ? NULL : g_steal_pointer(&expression);
 }
 
@@ -111,20 +111,20 @@ static char *count_twins(const source_line *site) {
         const bool holds = site->line >= cut->line && site->line < cut->line + length;
         for (int j = 0; j < length && (holds || defines(cut, site->function)); j++) {
             g_autofree char *text = g_strndup(g_strstrip(lines[j]), sizeof site->text - 1);
-            count += cause_same_text(text, site->text);
+            count += identity_same_text(text, site->text);
             place = cut->line + j == site->line ? count : place;
         }
     }
     return count > 1 ? g_strdup_printf("%d of %d", place, count) : NULL;
 }
 
-cause cause_of(const verdict *failure) {
+identity identity_of(const verdict *failure) {
     const source_line *site = verdict_site(failure);
     g_autofree char *file = site->line ? g_path_get_basename(site->file) : g_strdup("");
-    cause found = {.kind = g_strdup(kind_name(failure->kind)),
-                   .file = printable(file, strlen(file)),
-                   .function = printable(site->function, strlen(site->function)),
-                   .twin = count_twins(site)};
+    identity found = {.kind = g_strdup(kind_name(failure->kind)),
+                      .file = printable(file, strlen(file)),
+                      .function = printable(site->function, strlen(site->function)),
+                      .twin = count_twins(site)};
     if (failure->blamed.line) {
         found.blamed = printable(site->text, strlen(site->text));
         found.expression = blamed_expression(failure);
@@ -134,7 +134,7 @@ cause cause_of(const verdict *failure) {
     return found;
 }
 
-void cause_clear(cause *cleared) {
+void identity_clear(identity *cleared) {
     char *texts[] = {cleared->kind,       cleared->file,  cleared->function, cleared->blamed,
                      cleared->expression, cleared->shows, cleared->twin};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
@@ -143,7 +143,7 @@ void cause_clear(cause *cleared) {
 }
 
 /* A function in another file is the same one only if the file that had it does not name it any more. */
-static bool has_moved(const cause *written, const source_line *site) {
+static bool has_moved(const identity *written, const source_line *site) {
     g_autofree char *folder = g_path_get_dirname(site->file);
     g_autofree char *path = g_build_filename(folder, written->file, NULL);
     g_autofree char *source = NULL;
@@ -152,17 +152,18 @@ static bool has_moved(const cause *written, const source_line *site) {
 }
 
 /* One wrap has many symptoms, so the kind matters only where nothing is blamed. */
-bool cause_explains(const cause *written, const verdict *failure) {
-    g_auto(cause) now = cause_of(failure);
-    return (written->blamed || cause_same_text(written->kind, now.kind)) &&
-           cause_same_text(written->function, now.function) && cause_same_text(written->blamed, now.blamed) &&
-           cause_same_text(written->expression, now.expression) &&
-           cause_same_text(written->shows, now.shows) && cause_same_text(written->twin, now.twin) &&
-           (cause_same_name(written->file, now.file) ||
+bool identity_explains(const identity *written, const verdict *failure) {
+    g_auto(identity) now = identity_of(failure);
+    return (written->blamed || identity_same_text(written->kind, now.kind)) &&
+           identity_same_text(written->function, now.function) &&
+           identity_same_text(written->blamed, now.blamed) &&
+           identity_same_text(written->expression, now.expression) &&
+           identity_same_text(written->shows, now.shows) && identity_same_text(written->twin, now.twin) &&
+           (identity_same_name(written->file, now.file) ||
             (written->file && now.file && has_moved(written, verdict_site(failure))));
 }
 
-bool cause_is_shared(const verdict *one, const verdict *other) {
+bool identity_is_shared(const verdict *one, const verdict *other) {
     const source_line *first = verdict_site(one);
     const source_line *second = verdict_site(other);
     if (!one->blamed.line != !other->blamed.line || first->line != second->line ||
