@@ -128,6 +128,11 @@ static bool decode(provider *bytes, test_case *made) {
 }
 
 static int try_input(const uint8_t *data, size_t size) {
+    static bool has_started;
+    if (!has_started) {
+        has_started = true;
+        executor_start_clock(running);
+    }
     provider bytes = {data, size};
     test_case made = {.op = running->tested->op};
     return executor_try(running, decode(&bytes, &made) ? &made : NULL, feedback) ? 0 : -1;
