@@ -18,8 +18,8 @@ ELEMENT_BYTES = {"i8": 1, "u8": 1, "f16": 2, "bf16": 2, "i32": 4, "u32": 4, "f32
 
 
 @dataclass(frozen=True)
-class Allowed:
-    """One entry of a field, as allowed.h describes it."""
+class Permitted:
+    """One entry of a field, as permitted.h describes it."""
 
     least: int
     most: int
@@ -36,13 +36,13 @@ class Allowed:
 
 
 class Domain:
-    """What allowed_json says of a target."""
+    """What permitted_json says of a target."""
 
     def __init__(self, described: dict[str, Any]) -> None:
         self.operator: str = described["operator"]
         self.tensors: dict[str, Any] = described["tensors"]
         self.fields = {
-            name: {len(entries): [Allowed(*entry) for entry in entries] for entries in lengths}
+            name: {len(entries): [Permitted(*entry) for entry in entries] for entries in lengths}
             for name, lengths in described["fields"].items()
         }
 
@@ -104,7 +104,7 @@ class Case:
         form = self.pick(("none", "modest", "edge"))
         return 0 if form == "none" or most < 1 else self.modest(most) if form == "modest" else self.edge(most)
 
-    def entries(self, name: str, length: int = 1) -> list[Allowed]:
+    def entries(self, name: str, length: int = 1) -> list[Permitted]:
         return self.domain.fields[name][length]
 
     def length(self, name: str, most: int = 8) -> int:
@@ -135,7 +135,7 @@ class Case:
         span = int(min(bounds["span"], bounds["span_bytes"] // width))
         return span if spans else int(min(span, bounds["elements"], bounds["bytes"] // width))
 
-    def factors(self, entries: Sequence[Allowed], most: int) -> list[int]:
+    def factors(self, entries: Sequence[Permitted], most: int) -> list[int]:
         """Sizes that are all small, or whose product, or one of which, lies at a limit."""
         form = self.pick(("product", "product", "product", "one", "small"))
         if form == "small":

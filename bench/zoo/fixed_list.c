@@ -1,7 +1,7 @@
 /* The baseline `fixed`: the usual giant sizes in each size of a small case, and as the element count of many
  * rows, for each element type. Each case runs once. */
-#include "allowed.h"
 #include "executor.h"
+#include "permitted.h"
 
 enum { SMALL = 3, COLUMNS = 1024 };
 
@@ -24,10 +24,10 @@ static int64_t value_at(const test_case *made, place at) {
 
 /* Sets an allowed value near `value`, and returns whether only a demand for multiples moved it. */
 static bool put(const target *tested, test_case *made, place at, int64_t value) {
-    allowed values;
-    allowed_values(tested, at.field, at.entry, made->length[at.field], &values);
+    permitted values;
+    permitted_values(tested, at.field, at.entry, made->length[at.field], &values);
     const bool is_real = tested->op->fields[at.field].kind == FIELD_REAL;
-    case_entries(made, at.field)[at.entry] = is_real ? values.values[0] : allowed_near(&values, value);
+    case_entries(made, at.field)[at.entry] = is_real ? values.values[0] : permitted_near(&values, value);
     made->given |= field_bit(at.field);
     return !values.count && value >= values.least && value <= values.most;
 }
@@ -35,7 +35,7 @@ static bool put(const target *tested, test_case *made, place at, int64_t value) 
 static int length_from(const target *tested, int field, int wanted) {
     int length = 0;
     for (int tried = 0; tried <= OPERATOR_MAX_LIST && length < wanted; tried++) {
-        length = allowed_length(tested, field, tried) ? tried : length;
+        length = permitted_length(tested, field, tried) ? tried : length;
     }
     return length;
 }
@@ -63,7 +63,7 @@ static void offer(listing *list, test_case *settled) {
     const target *tested = list->search->tested;
     for (int tensor = 0; tensor < tested->op->tensor_count; tensor++) {
         const int shift = tested->op->tensors[tensor].shift_field;
-        if (!allowed_layout(tested, tensor, LAYOUT_DENSE)) {
+        if (!permitted_layout(tested, tensor, LAYOUT_DENSE)) {
             put(tested, settled, (place){shift, 0}, 1);
         }
     }
@@ -138,8 +138,8 @@ static void offer_types(listing *list, test_case *small, int field) {
         offer_sizes(list, small);
         return;
     }
-    allowed types;
-    allowed_values(list->search->tested, field, 0, 1, &types);
+    permitted types;
+    permitted_values(list->search->tested, field, 0, 1, &types);
     for (int i = 0; i < types.count; i++) {
         *case_entries(small, field) = types.values[i];
         offer_types(list, small, field + 1);

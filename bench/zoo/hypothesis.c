@@ -1,8 +1,8 @@
 /* The baseline `hypothesis`: runs the cases that generate.py prints. The generate phase needs no verdicts, so
  * the pipe runs one way and neither side waits for an answer. Each line starts with the processor seconds
  * that Python had spent when it was made, so that running ahead is not charged. */
-#include "allowed.h"
 #include "executor.h"
+#include "permitted.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -12,7 +12,7 @@ enum { PIPE_BYTES = 4096 };
 
 bool hypothesis_search(hunt *search, GError **error) {
     g_autofree char *seed = g_strdup_printf("%" PRIu64, search->seed);
-    json_t *domain = allowed_json(search->tested);
+    json_t *domain = permitted_json(search->tested);
     g_autofree char *domain_text = json_dumps(domain, JSON_COMPACT);
     json_decref(domain);
     /* Debian's interpreter is the one that has Debian's Hypothesis. */

@@ -1,7 +1,7 @@
 /* The baseline `libfuzzer`: libFuzzer's own mutator on raw bytes, which are decoded field by field as with a
  * FuzzedDataProvider. Its feedback is all that the simulator gives brink. */
-#include "allowed.h"
 #include "executor.h"
+#include "permitted.h"
 
 #include <inttypes.h>
 
@@ -43,24 +43,24 @@ static int64_t take_magnitude(provider *bytes, int64_t most) {
 }
 
 static int64_t take_value(provider *bytes, int field, int entry, int length) {
-    allowed values;
-    allowed_values(running->tested, field, entry, length, &values);
+    permitted values;
+    permitted_values(running->tested, field, entry, length, &values);
     if (values.count) {
         return values.values[take_below(bytes, values.count)];
     }
     const field_declaration *declared = &running->tested->op->fields[field];
     enum { USUAL, POSITIVE, NEGATIVE };
     const int form = declared->kind == FIELD_INTEGER ? take_below(bytes, 2 + (values.least < 0)) : POSITIVE;
-    return allowed_near(&values, form == USUAL      ? declared->usual
-                                 : form == POSITIVE ? take_magnitude(bytes, MAX(values.most, 0))
-                                                    : -1 - take_magnitude(bytes, -1 - values.least));
+    return permitted_near(&values, form == USUAL      ? declared->usual
+                                   : form == POSITIVE ? take_magnitude(bytes, MAX(values.most, 0))
+                                                      : -1 - take_magnitude(bytes, -1 - values.least));
 }
 
 static int take_length(provider *bytes, int field) {
     int lengths[OPERATOR_MAX_LIST + 1] = {0};
     int count = 0;
     for (int length = 0; length <= running->tested->op->fields[field].longest; length++) {
-        if (allowed_length(running->tested, field, length)) {
+        if (permitted_length(running->tested, field, length)) {
             lengths[count++] = length;
         }
     }
@@ -86,10 +86,10 @@ static void take_strides(provider *bytes, const tensor_declaration *declared, co
     made->length[field] = (uint8_t)array->rank;
     __int128 inside = 1;
     for (int axis = array->rank - 1; axis >= 0; axis--) {
-        allowed values;
-        allowed_values(running->tested, field, axis, array->rank, &values);
+        permitted values;
+        permitted_values(running->tested, field, axis, array->rank, &values);
         const int64_t taken = take_value(bytes, field, axis, array->rank);
-        const int64_t stride = is_padded ? allowed_near(&values, (int64_t)inside + taken) : taken;
+        const int64_t stride = is_padded ? permitted_near(&values, (int64_t)inside + taken) : taken;
         case_entries(made, field)[axis] = stride;
         inside = MIN((__int128)stride * MAX(array->shape[axis], 1), BRINK_MAX_SIZE);
     }
@@ -99,7 +99,7 @@ static void take_layout(provider *bytes, int tensor, const brink_array *array, t
     layout_class layouts[LAYOUT_STRIDED + 1] = {LAYOUT_DENSE};
     int count = 0;
     for (layout_class layout = LAYOUT_DENSE; layout <= LAYOUT_STRIDED; layout++) {
-        if (allowed_layout(running->tested, tensor, layout)) {
+        if (permitted_layout(running->tested, tensor, layout)) {
             layouts[count++] = layout;
         }
     }

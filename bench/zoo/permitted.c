@@ -1,5 +1,5 @@
 /* Reads ranges, multiples, lengths and layouts off a target's preconditions. */
-#include "allowed.h"
+#include "permitted.h"
 
 enum { REAL_STEPS = 64 };
 
@@ -41,7 +41,7 @@ static bool speaks_of(const brink_operator *op, const condition *rule, int field
     return false;
 }
 
-static void list_candidates(const field_declaration *field, allowed *values) {
+static void list_candidates(const field_declaration *field, permitted *values) {
     for (int choice = 0; field->kind == FIELD_CHOICE && choice <= field->most; choice++) {
         values->values[values->count++] = choice;
     }
@@ -56,7 +56,7 @@ static void list_candidates(const field_declaration *field, allowed *values) {
     }
 }
 
-static void narrow(allowed *values, const condition *rule) {
+static void narrow(permitted *values, const condition *rule) {
     if (rule->compare == COMPARE_AMONG && rule->modulus) {
         values->modulus = rule->modulus;
         values->remainder = rule->values[0];
@@ -70,7 +70,7 @@ static void narrow(allowed *values, const condition *rule) {
     }
 }
 
-static void drop_refused(allowed *values, const condition *rule) {
+static void drop_refused(permitted *values, const condition *rule) {
     int kept = 0;
     for (int i = 0; i < values->count; i++) {
         if (condition_accepts(rule, values->values[i])) {
@@ -80,7 +80,7 @@ static void drop_refused(allowed *values, const condition *rule) {
     values->count = kept;
 }
 
-void allowed_values(const target *tested, int field, int entry, int length, allowed *values) {
+void permitted_values(const target *tested, int field, int entry, int length, permitted *values) {
     const field_declaration *declared = &tested->op->fields[field];
     values->least = declared->least;
     values->most = declared->most;
@@ -101,7 +101,7 @@ void allowed_values(const target *tested, int field, int entry, int length, allo
     }
 }
 
-int64_t allowed_near(const allowed *values, int64_t value) {
+int64_t permitted_near(const permitted *values, int64_t value) {
     if (values->count) {
         int64_t nearest = values->values[0];
         for (int i = 1; i < values->count; i++) {
@@ -115,7 +115,7 @@ int64_t allowed_near(const allowed *values, int64_t value) {
     return (int64_t)(moved > values->most ? moved - values->modulus : moved);
 }
 
-bool allowed_length(const target *tested, int field, int length) {
+bool permitted_length(const target *tested, int field, int length) {
     const brink_operator *op = tested->op;
     const field_declaration *declared = &op->fields[field];
     bool fits = length >= declared->shortest && length <= declared->longest;
@@ -132,7 +132,7 @@ bool allowed_length(const target *tested, int field, int length) {
     return fits;
 }
 
-bool allowed_layout(const target *tested, int tensor, layout_class layout) {
+bool permitted_layout(const target *tested, int tensor, layout_class layout) {
     if (tested->op->tensors[tensor].strides_field < 0) {
         return layout == LAYOUT_DENSE;
     }
@@ -148,8 +148,8 @@ bool allowed_layout(const target *tested, int tensor, layout_class layout) {
 
 static json_t *entry_json(const target *tested, int field, int entry, int length) {
     const field_declaration *declared = &tested->op->fields[field];
-    allowed values;
-    allowed_values(tested, field, entry, length, &values);
+    permitted values;
+    permitted_values(tested, field, entry, length, &values);
     json_t *listed = json_array();
     for (int i = 0; i < values.count; i++) {
         const int64_t value = values.values[i];
@@ -165,7 +165,7 @@ static json_t *entry_json(const target *tested, int field, int entry, int length
 static json_t *field_json(const target *tested, int field) {
     json_t *lengths = json_array();
     for (int length = 0; length <= tested->op->fields[field].longest; length++) {
-        if (allowed_length(tested, field, length)) {
+        if (permitted_length(tested, field, length)) {
             json_t *entries = json_array();
             for (int entry = 0; entry < length; entry++) {
                 json_array_append_new(entries, entry_json(tested, field, entry, length));
@@ -179,7 +179,7 @@ static json_t *field_json(const target *tested, int field) {
 static json_t *tensor_json(const target *tested, int tensor) {
     json_t *most = json_object();
     for (measure kind = MEASURE_ELEMENTS; kind <= MEASURE_SPAN_BYTES; kind++) {
-        allowed values = {.most = BRINK_MAX_SIZE};
+        permitted values = {.most = BRINK_MAX_SIZE};
         const condition *rule = NULL;
         for (unsigned i = 0; (rule = condition_at(tested, i)); i++) {
             if (rule->subject == SUBJECT_QUANTITY && rule->measured.measure == kind &&
@@ -190,12 +190,12 @@ static json_t *tensor_json(const target *tested, int tensor) {
         json_object_set_new(most, MEASURE_NAMES[kind], json_integer(values.most));
     }
     return json_pack(
-        "{s:o, s:[b, b, b], s:b}", "most", most, "layouts", allowed_layout(tested, tensor, LAYOUT_DENSE),
-        allowed_layout(tested, tensor, LAYOUT_SHIFTED), allowed_layout(tested, tensor, LAYOUT_STRIDED),
+        "{s:o, s:[b, b, b], s:b}", "most", most, "layouts", permitted_layout(tested, tensor, LAYOUT_DENSE),
+        permitted_layout(tested, tensor, LAYOUT_SHIFTED), permitted_layout(tested, tensor, LAYOUT_STRIDED),
         "may_overlap", tensor_may_overlap(&tested->op->tensors[tensor]));
 }
 
-json_t *allowed_json(const target *tested) {
+json_t *permitted_json(const target *tested) {
     const brink_operator *op = tested->op;
     json_t *fields = json_object();
     for (int field = 0; field < op->field_count; field++) {
