@@ -2,21 +2,11 @@
  * far always fails, and never needs more than a sixty-fourth above the least memory that was seen to fail. */
 #include "search/shrink.h"
 
-#include "search/cost.h"
 #include "search/edits.h"
+#include "search/shrinker.h"
 #include "search/steer.h"
-#include "search/trials.h"
 
-enum { MOST_ROUNDS = 64 };
-
-typedef struct {
-    const search *searcher;
-    trials log;
-    draft best, work;
-    cost best_cost;
-    int64_t least_memory;
-    int improvements;
-} shrinker;
+enum { MOST_ROUNDS = 128 };
 
 static void adopt(shrinker *state, const test_case *adopted) {
     draft_load(&state->best, state->searcher, adopted);
@@ -26,8 +16,7 @@ static void adopt(shrinker *state, const test_case *adopted) {
     state->improvements++;
 }
 
-/* Makes the settled working draft the best one, if it is better and fails. */
-static bool attempt(shrinker *state, bool is_trade) {
+bool shrinker_attempt(shrinker *state, bool is_trade) {
     if (state->log.stopped || !state->work.valid ||
         problem_bytes(&state->work.problem) > with_slack(state->least_memory)) {
         return false;
@@ -45,7 +34,7 @@ static void try_edits(shrinker *state) {
     g_autoptr(GArray) edits = edits_list(&state->best);
     for (guint i = 0; i < edits->len; i++) {
         if (edit_apply(g_array_index(edits, edit, i), &state->best, &state->work)) {
-            attempt(state, false);
+            shrinker_attempt(state, false);
         }
     }
 }
@@ -62,7 +51,7 @@ static bool try_step(shrinker *state, const knob *knobs, int count, int64_t step
                   value < 0 ? LEAN_UP : LEAN_DOWN);
     }
     draft_settle(&state->work);
-    return attempt(state, false);
+    return shrinker_attempt(state, false);
 }
 
 static int top_bit(const shrinker *state, knob of) {
@@ -127,7 +116,7 @@ static bool try_restoring(shrinker *state, const draft *edited, const goal *kept
     for (size_t i = before <= with_slack(power) ? 0 : 2; i < G_N_ELEMENTS(targets); i++) {
         state->work = *edited;
         if (steer_knob(&state->work, kept, turned, MIN(targets[i], before), LEAN_UP) &&
-            attempt(state, true)) {
+            shrinker_attempt(state, true)) {
             return true;
         }
     }
@@ -192,7 +181,8 @@ static void try_lower_limits(shrinker *state) {
             for (int j = 0; j < count; j++) {
                 state->work = state->best;
                 if (draft_get(&state->best, knobs[j]) > SMALL_NUMBER &&
-                    steer_knob(&state->work, moved, knobs[j], target, LEAN_UP) && attempt(state, false)) {
+                    steer_knob(&state->work, moved, knobs[j], target, LEAN_UP) &&
+                    shrinker_attempt(state, false)) {
                     return;
                 }
             }
@@ -205,7 +195,7 @@ static void try_on_limits(shrinker *state, const draft *plain, const goal *moved
         for (int past = 0; past <= 1; past++) {
             state->work = *plain;
             if (steer_knob(&state->work, moved, turned, (INT64_C(1) << exponent) + past, LEAN_UP)) {
-                attempt(state, true);
+                shrinker_attempt(state, true);
             }
         }
     }
@@ -257,6 +247,9 @@ void shrink_case(const search *searcher, test_case *failing, trial_function *try
         }
         if (state->improvements == before) {
             try_plainest(state);
+        }
+        if (state->improvements == before) {
+            reshape(state);
         }
     }
     /* Loading moves a case that lies outside the preconditions, so only one that was tried may replace it. */

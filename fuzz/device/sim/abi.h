@@ -22,7 +22,9 @@ typedef enum {
     OPERATION_SUBTRACT,
     OPERATION_MULTIPLY,
     OPERATION_SHIFT,
-    OPERATION_NARROW
+    OPERATION_NARROW,
+    OPERATION_FLOAT, /* this and the next are mere hints; `a` is held in a float of `b` bits */
+    OPERATION_DIVIDE
 } sim_operation;
 typedef enum {
     READING_OVERFLOWS, /* signed arithmetic, for which this is undefined */

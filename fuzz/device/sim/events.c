@@ -57,6 +57,10 @@ void brink_sim_read_negative(int32_t value) {
     }
 }
 
+static bool is_hint(const sim_event *event) {
+    return event->operation >= OPERATION_FLOAT;
+}
+
 static bool belongs_to(const sim_event *event, uint64_t unit) {
     return unit == 0 || !event->actor.has_thread || event->actor.unit == unit ||
            event->actor.site->seen == unit;
@@ -65,7 +69,7 @@ static bool belongs_to(const sim_event *event, uint64_t unit) {
 bool events_in_unit(uint64_t unit) {
     for (int i = 0; i < events.count; i++) {
         const sim_event *event = &events.entries[i];
-        if (is_certain(event) && belongs_to(event, unit)) {
+        if (is_certain(event) && !is_hint(event) && belongs_to(event, unit)) {
             return true;
         }
     }
@@ -81,7 +85,7 @@ const sim_event *events_blame(uint64_t unit) {
         const bool irrelevant = (!own && event->trust == TRUST_NONE) || !is_certain(event);
         /* Any -1 may pass for the narrowed 2^32 - 1, so that explains only what nothing else does. */
         const bool ambiguous = event->operation == OPERATION_NARROW && event->a == UINT32_MAX;
-        const int rank = irrelevant ? 0 : ambiguous ? 1 : 2 + own;
+        const int rank = irrelevant ? 0 : is_hint(event) ? own : ambiguous ? 2 : 3 + own;
         if (rank > best_rank) {
             best = event;
             best_rank = rank;
@@ -152,7 +156,12 @@ void event_describe(const sim_event *event, verdict *result) {
                                           : (uint32_t)whole;
     sim_locate(event->actor.site, &result->blamed);
     result->blamed_column = result->blamed.line ? (int)event->actor.site->column : 0;
-    if (event->operation == OPERATION_NARROW) {
+    if (is_hint(event)) {
+        g_snprintf(result->operands, sizeof result->operands,
+                   event->operation == OPERATION_FLOAT ? "%" PRId64 " held in a %" PRId64 "-bit float"
+                                                       : "%" PRId64 " / %" PRId64 " came out wrong",
+                   event->a, event->b);
+    } else if (event->operation == OPERATION_NARROW) {
         g_snprintf(result->operands, sizeof result->operands, "%" PRId64 " narrowed to %" PRId64, event->a,
                    got);
     } else {

@@ -137,6 +137,24 @@ void brink_inline_narrow(sim_reading reading, int64_t value, uint32_t place, sim
     }
 }
 
+/* 16 bits may be a bfloat's, with 8 digits. */
+void brink_inline_float(int64_t value, int bits, sim_site *site) {
+    const uint64_t magnitude = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    if (RARELY(magnitude >> (bits == 16 ? 8 : 24) >= (magnitude & (0 - magnitude)) && magnitude)) {
+        brink_sim_event(site, OPERATION_FLOAT, READING_UNSIGNED, 64, value, bits);
+    }
+}
+
+void brink_inline_quotient(uint64_t dividend, uint64_t product, uint64_t divisor, sim_site *site) {
+    if (RARELY(dividend - product >= divisor)) {
+        brink_sim_event(site, OPERATION_DIVIDE, READING_UNSIGNED, 64, (int64_t)dividend, (int64_t)divisor);
+    }
+}
+
+sim_site *brink_inline_caller(sim_site *own) {
+    return STATE.site ? STATE.site : own;
+}
+
 /* A number that came from elsewhere is about to be used as a signed one. */
 void brink_inline_signed(int32_t value) {
     if (RARELY(STATE.doubts) && value < 0) {

@@ -1,6 +1,6 @@
 /* Computes, beside an address that is made only by adding, multiplying and widening, the one that exact
- * arithmetic gives. A mask, a division, a narrowing or a load ends the chain, so a deliberate wrap is never
- * followed. */
+ * arithmetic gives. A mask, a narrowing, a load or a division ends the chain, so a deliberate wrap is never
+ * followed. The one division that is followed takes a thread's number to that of its warp. */
 #include "lower.h"
 
 /* `doubt` ORs the chain's 32-bit inputs together: with a top bit set, one may be a negative number. */
@@ -14,16 +14,40 @@ static bool is_arithmetic(value any) {
            (opcode == LLVMShl && LLVMIsAConstantInt(LLVMGetOperand(any, 1)));
 }
 
+/* Whether it is worked out from nothing but the launch's shape, the thread's place and small constants. */
+static bool is_thread_number(value any, int depth) {
+    static const char *const getters[] = {"ockl_get_", "sreg.tid", "sreg.ntid", "sreg.ctaid", "sreg.nctaid"};
+    for (size_t i = 0; i < G_N_ELEMENTS(getters); i++) {
+        if (strstr(callee_name(any), getters[i])) {
+            return true;
+        }
+    }
+    const LLVMOpcode opcode = opcode_of(any);
+    bool is_made_so = depth > 0 && (opcode == LLVMAdd || opcode == LLVMMul || opcode == LLVMTrunc);
+    for (int i = 0; is_made_so && i < LLVMGetNumOperands(any); i++) {
+        is_made_so = is_thread_number(LLVMGetOperand(any, i), depth - 1);
+    }
+    return is_made_so || (LLVMIsAConstantInt(any) && upper_bound(any) <= 1024);
+}
+
+static bool numbers_warp(value any) {
+    const LLVMOpcode opcode = LLVMGetInstructionOpcode(any);
+    return (opcode == LLVMUDiv || opcode == LLVMLShr) && LLVMIsAConstantInt(LLVMGetOperand(any, 1)) &&
+           upper_bound(LLVMGetOperand(any, 1)) - 1 < (opcode == LLVMUDiv ? 1024 : 10) &&
+           is_thread_number(LLVMGetOperand(any, 0), 6);
+}
+
 static bool continues_chain(value any) {
     const LLVMOpcode opcode = LLVMGetInstructionOpcode(any);
     if (width_of(any) == 32) {
-        return is_arithmetic(any) || opcode == LLVMPHI;
+        return is_arithmetic(any) || opcode == LLVMPHI || numbers_warp(any);
     }
     if (width_of(any) == 64) {
-        return is_arithmetic(any) ||
+        return is_arithmetic(any) || opcode == LLVMPHI ||
                ((opcode == LLVMZExt || opcode == LLVMSExt) && width_of(LLVMGetOperand(any, 0)) == 32);
     }
-    return opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast;
+    return opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast ||
+           (opcode == LLVMPHI && LLVMTypeOf(any) == lower.pointer);
 }
 
 /* Signed overflow is a finding by itself, so only a chain with unsigned arithmetic needs a twin. */
@@ -54,7 +78,10 @@ static twin operand_twin(function_facts *facts, value operand, value user) {
     }
     insert_before(user);
     if (width_of(operand) != 32) {
-        return (twin){operand, certain};
+        /* A constant as large as a wrap may be there to make up for one. */
+        const bool carries = LLVMIsAConstantInt(operand) && width_of(operand) == 64 &&
+                             LLVMConstIntGetSExtValue(operand) >> 32 > 0;
+        return (twin){operand, carries ? LLVMConstAllOnes(lower.i32) : certain};
     }
     value exact = LLVMBuildSExt(lower.builder, operand, lower.i64, "");
     value doubt = LLVMIsAConstant(operand) ? certain : operand;
@@ -73,16 +100,18 @@ static twin remember(function_facts *facts, value original, twin made) {
 
 static twin merged_twin(function_facts *facts, value phi) {
     insert_before(phi);
-    const twin made = remember(
-        facts, phi,
-        (twin){LLVMBuildPhi(lower.builder, lower.i64, ""), LLVMBuildPhi(lower.builder, lower.i32, "")});
+    type held = width_of(phi) ? lower.i64 : lower.pointer;
+    const twin made =
+        remember(facts, phi,
+                 (twin){LLVMBuildPhi(lower.builder, held, ""), LLVMBuildPhi(lower.builder, lower.i32, "")});
     g_autoptr(GHashTable) by_block = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         block from = LLVMGetIncomingBlock(phi, i);
         /* A switch can have several edges to one block, and they must all bring the same value. */
         if (!g_hash_table_contains(by_block, from)) {
-            const twin first =
-                operand_twin(facts, LLVMGetIncomingValue(phi, i), LLVMGetBasicBlockTerminator(from));
+            twin first = operand_twin(facts, LLVMGetIncomingValue(phi, i), LLVMGetBasicBlockTerminator(from));
+            insert_before(LLVMGetBasicBlockTerminator(from));
+            first.exact = convert(first.exact, held);
             g_hash_table_insert(by_block, from, g_memdup2(&first, sizeof first));
         }
         twin *incoming = g_hash_table_lookup(by_block, from);

@@ -1,7 +1,7 @@
 /* Shows the search where code chooses a path by size. Kernels compare all the time, so there only comparisons
  * with a large constant are watched. In a launcher a limit may also come from a call or a variable, and a
  * size may have to equal a constant or be a multiple of one. */
-#include "guards.h"
+#include "watches.h"
 
 #include <llvm/Config/llvm-config.h>
 

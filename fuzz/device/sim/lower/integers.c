@@ -1,5 +1,5 @@
 /* Watches every 32-bit sum, product and narrowing that could lose bits, and every signed 64-bit one. */
-#include "guards.h"
+#include "watches.h"
 
 /* Calls to these have small results; the first entry that the name contains decides. */
 static const struct {
@@ -141,7 +141,13 @@ static bool takes_half(value narrowing) {
     return false;
 }
 
-
+/* Host code is not inlined, so what a library's template loses is laid to the line that called it. */
+value blamed_site(value instruction) {
+    value function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+    return !lower.device && is_system_code(function)
+               ? call_library("brink_inline_caller", VALUES(site_of(instruction)))
+               : site_of(instruction);
+}
 
 static void check_narrowing(value narrowing, sim_reading reading) {
     value source = LLVMGetOperand(narrowing, 0);
@@ -149,7 +155,7 @@ static void check_narrowing(value narrowing, sim_reading reading) {
         !is_hashed(narrowing, 3) && !tests_fit(narrowing) && !takes_half(narrowing)) {
         insert_before(narrowing);
         call_library("brink_inline_narrow",
-                     VALUES(number(reading), source, number(place_hash(narrowing)), site_of(narrowing)));
+                     VALUES(number(reading), source, number(place_hash(narrowing)), blamed_site(narrowing)));
     }
 }
 
@@ -166,7 +172,7 @@ static void check_arithmetic(value instruction, sim_operation operation, sim_rea
     }
     insert_before(instruction);
     if (overflows && width == 64) {
-        call_library("brink_inline_arithmetic64", VALUES(number(operation), a, b, site_of(instruction)));
+        call_library("brink_inline_arithmetic64", VALUES(number(operation), a, b, blamed_site(instruction)));
     }
     /* An unsigned difference that wraps is a negative number, at any size. */
     const bool subtracts =
@@ -175,7 +181,7 @@ static void check_arithmetic(value instruction, sim_operation operation, sim_rea
     if (width == 32 && (overflows || !(subtracts || is_hashed(instruction, 3)))) {
         call_library("brink_inline_arithmetic32",
                      VALUES(number(operation), number(overflows ? READING_OVERFLOWS : reading), a, b,
-                            number(place_hash(instruction)), site_of(instruction)));
+                            number(place_hash(instruction)), blamed_site(instruction)));
     }
 }
 
@@ -204,6 +210,8 @@ void check_integers(function_facts *facts) {
             check_arrival(instruction, NULL);
         } else if (opcode == LLVMICmp || opcode == LLVMSwitch) {
             watch_guard(instruction);
+        } else if (opcode == LLVMSIToFP || opcode == LLVMUIToFP) {
+            watch_conversion(instruction);
         } else if (opcode == LLVMTrunc) {
             check_narrowing(instruction, reading_of(instruction, 3));
         } else if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl) {
@@ -212,6 +220,9 @@ void check_integers(function_facts *facts) {
                                             : opcode == LLVMMul ? OPERATION_MULTIPLY
                                                                 : OPERATION_SHIFT;
             check_arithmetic(instruction, operation, reading_of(instruction, 3));
+            if (opcode == LLVMSub) {
+                watch_remainder(instruction);
+            }
         }
     }
 }

@@ -1,0 +1,118 @@
+/* An overflow needs a large product, and which factors it has decides the memory: a square takes the least,
+ * a stride less than an extent. No small step leads from one such shape to another, so these passes leap, to
+ * cases that need just a little less memory and are thus the likeliest to fail too. */
+#include "search/fresh.h"
+#include "search/moves.h"
+#include "search/shrinker.h"
+#include "search/steer.h"
+
+enum { RANDOM_LEAPS = 192, KEPT_BITS = 7, OTHER_SEEDS = 8 };
+
+static int64_t memory_to_beat(const shrinker *state) {
+    const int64_t memory = problem_bytes(&state->best.problem);
+    return memory - memory / 20;
+}
+
+static bool try_leap(shrinker *state) {
+    return state->work.valid && problem_bytes(&state->work.problem) <= memory_to_beat(state) &&
+           shrinker_attempt(state, true);
+}
+
+/* Turns a knob as far as the memory allows, to a round number, since a fast path may need one. */
+static bool try_filling(shrinker *state, knob turned) {
+    const goal memory = {.kind = GOAL_MEMORY};
+    if (!state->work.valid || !draft_has(&state->work, turned) ||
+        !steer_knob(&state->work, &memory, turned, memory_to_beat(state), LEAN_DOWN)) {
+        return false;
+    }
+    const int64_t value = draft_get(&state->work, turned);
+    draft_set(&state->work, turned, value & -MAX(power_at_most(value) >> KEPT_BITS, 1), LEAN_DOWN);
+    draft_settle(&state->work);
+    return try_leap(state);
+}
+
+static bool try_pair(shrinker *state, knob lowered, int64_t value, knob other) {
+    const __int128 before = draft_get(&state->best, lowered);
+    const __int128 beside = draft_get(&state->best, other);
+    draft changed = state->best;
+    value = draft_set(&changed, lowered, value, LEAN_UP);
+    if (value <= 0 || value >= before || !draft_settle(&changed)) {
+        return false;
+    }
+    /* The other keeps their product, or their ratio. */
+    const __int128 kept[] = {(beside * before + value - 1) / value,
+                             beside % before ? 0 : beside / before * value};
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
+        state->work = changed;
+        draft_set(&state->work, other, (int64_t)MIN(kept[i], BRINK_MAX_SIZE), LEAN_UP);
+        if (kept[i] > 0 && draft_settle(&state->work) && try_leap(state)) {
+            return true;
+        }
+    }
+    state->work = changed;
+    return try_filling(state, other);
+}
+
+static bool try_pairs(shrinker *state, const knob *knobs, int count) {
+    for (int i = 0; i < count; i++) {
+        const int64_t now = draft_get(&state->best, knobs[i]);
+        const int64_t values[] = {1,
+                                  2,
+                                  3,
+                                  4,
+                                  (int64_t)sqrt((double)now),
+                                  now / 16,
+                                  now / 2,
+                                  now / 2 + 2,
+                                  now - now / 4,
+                                  now - now / 16};
+        for (size_t k = 0; k < G_N_ELEMENTS(values); k++) {
+            for (int j = 0; j < count; j++) {
+                if (i != j && try_pair(state, knobs[i], values[k], knobs[j])) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+/* Whether a case fails may hang on its data, or on which blocks are sampled. */
+static bool try_seeds(shrinker *state, const knob *knobs, int count) {
+    for (int i = 0; i < count * OTHER_SEEDS; i++) {
+        state->work = state->best;
+        draft_set(&state->work, (knob){state->searcher->op->seed_field, 0}, i / count, LEAN_UP);
+        if (draft_get(&state->best, knobs[i % count]) > 2 && try_filling(state, knobs[i % count])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool try_at_random(shrinker *state) {
+    random_stream random = {(uint64_t)state->improvements};
+    for (int i = 0; i < RANDOM_LEAPS && !state->log.stopped; i++) {
+        state->work = state->best;
+        for (uint64_t moves = 1 + random_below(&random, 3); moves > 0; moves--) {
+            move_something(&state->work, &random);
+        }
+        knob knobs[CASE_MAX_VALUES];
+        const int count = draft_settle(&state->work) && draft_mend(&state->work, &random)
+                              ? draft_knobs(&state->work, state->searcher->solved, knobs)
+                              : 0;
+        if (count > 0 && try_filling(state, knobs[random_below(&random, count)])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void reshape(shrinker *state) {
+    enum { WORTH_SAVING = 1 << 12 };
+    knob knobs[CASE_MAX_VALUES];
+    const int count = draft_knobs(&state->best, state->searcher->solved, knobs);
+    if (problem_bytes(&state->best.problem) > WORTH_SAVING && !try_pairs(state, knobs, count) &&
+        !try_seeds(state, knobs, count)) {
+        try_at_random(state);
+    }
+}
