@@ -4,6 +4,7 @@
 #include "device/sim/events.h"
 #include "device/sim/gauges.h"
 #include "device/sim/judge.h"
+#include "device/sim/line_table.h"
 #include "device/sim/plan.h"
 #include "device/sim/transfer.h"
 #include "device/sim/units.h"
@@ -105,6 +106,7 @@ static bool calibrate(const target *tested, heartbeat *pulse) {
     g_autoptr(search) searcher = search_new(tested->op, tested->preconditions, 0, NULL);
     g_autofree brink_problem *problem = g_new(brink_problem, 1);
     random_stream random = {0};
+    line_tables_pause();
     for (int i = 0; searcher && i < CALIBRATION_CASES; i++) {
         test_case small;
         verdict result;
@@ -116,6 +118,7 @@ static bool calibrate(const target *tested, heartbeat *pulse) {
             }
         }
     }
+    line_tables_resume();
     events_excuse();
     return true;
 }
@@ -200,7 +203,6 @@ static void sim_run_case(const target *tested, const brink_problem *problem, con
                          verdict *result) {
     if (options->feedback) {
         memset(brink_sim_state.coverage, 0, sizeof brink_sim_state.coverage);
-        
     }
     sim_plan sampled = plan_sample(problem, problem->seed);
     if (options->known && options->known->unguessed) {

@@ -1,6 +1,6 @@
 /* Turns debug locations into sim_sites, which carry their line's text: a built module needs no source file.
  */
-#include "lower.h"
+#include "line_table.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -118,6 +118,17 @@ static value make_site(metadata scope, unsigned line, unsigned column) {
                                                 text_constant(text), number(place), number(0))));
     LLVMSetGlobalConstant(site, false);
     return site;
+}
+
+source_place place_of(metadata location) {
+    metadata scope = LLVMDILocationGetScope(location);
+    const char *file = file_of(scope);
+    const unsigned line = LLVMDILocationGetLine(location);
+    if (!line || !*file || is_system_file(file)) {
+        return (source_place){0};
+    }
+    g_autofree char *function = function_name(scope);
+    return (source_place){file, g_intern_string(function), line_text(file, line), line};
 }
 
 /* Names the whole chain of inlined calls: one helper may add data for one caller and indices for another. */
