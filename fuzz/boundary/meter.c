@@ -11,8 +11,9 @@ struct boundary_meter {
     int quantity_count;
     quantity quantities[QUANTITY_MAX_COUNT + BRINK_MAX_TENSORS];
     interval allowed[QUANTITY_MAX_COUNT + BRINK_MAX_TENSORS];
-    GPtrArray *tables; /* sim_line_table, of every module that the target's cases go to */
-    size_t mark_bytes; /* of all of them */
+    int last_axes[BRINK_MAX_TENSORS]; /* the position of each tensor's last quantity */
+    GPtrArray *tables;                /* sim_line_table, of every module that the target's cases go to */
+    size_t mark_bytes;                /* of all of them */
 
     /* A part for each job and a last one for the supervisor: the marks, then each quantity's sightings. */
     int part_count;
@@ -41,6 +42,9 @@ static void list_quantities(boundary_meter *meter, const where *conditions) {
     }
     for (int i = 0; i < meter->quantity_count; i++) {
         meter->allowed[i] = allowed_values(op, conditions, meter->quantities[i]);
+        if (meter->quantities[i].measure == MEASURE_EXTENT) {
+            meter->last_axes[meter->quantities[i].tensor] = i;
+        }
     }
 }
 
@@ -131,9 +135,16 @@ void boundary_count(boundary_meter *meter, int job, const brink_problem *problem
     const side_state ending = ending_of(ended);
     sightings *counted = sightings_of(meter, job);
     for (int i = 0; i < meter->quantity_count; i++) {
-        const int64_t value = quantity_value(problem, meter->quantities[i]);
-        if (value >= 0) {
-            interval *ends = &counted[i].seen[ending][boundary_zone(value)];
+        const quantity measured = meter->quantities[i];
+        /* A tensor's axes are listed in order, and most cases lack most of them. */
+        if (measured.measure == MEASURE_EXTENT &&
+            measured.index >= problem->view.tensor[measured.tensor].rank) {
+            i = meter->last_axes[measured.tensor];
+            continue;
+        }
+        const int64_t value = quantity_value(problem, measured);
+        interval *ends = &counted[i].seen[ending][boundary_zone(value)];
+        if (G_UNLIKELY(value < ends->least || value > ends->most) && value >= 0) {
             *ends = interval_around(*ends, (interval){value, value});
         }
     }

@@ -9,13 +9,13 @@ enum { LIMIT_COUNT = 5, ZONE_COUNT = LIMIT_COUNT + 1 };
 static const int64_t BOUNDARY_LIMITS[LIMIT_COUNT] = {INT64_C(1) << 16, INT64_C(1) << 24, INT64_C(1) << 30,
                                                      INT64_C(1) << 31, INT64_C(1) << 32};
 
-/* How many limits a value has reached. */
+/* How many limits a value has reached: those whose bit is not above its highest. */
 static inline int boundary_zone(int64_t value) {
-    int zone = 0;
+    uint64_t limits = 0;
     for (int i = 0; i < LIMIT_COUNT; i++) {
-        zone += value >= BOUNDARY_LIMITS[i];
+        limits |= BOUNDARY_LIMITS[i];
     }
-    return zone;
+    return __builtin_popcountll(limits << __builtin_clzll(MAX(value, 1)));
 }
 
 /* Both ends belong to it. */
