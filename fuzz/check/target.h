@@ -12,6 +12,7 @@ typedef struct {
     GStrv flags;  /* the user's compiler flags; never NULL */
     char *arch;   /* NULL on `cpu` */
     char *module; /* the loadable file */
+    bool canary;  /* built so that its 64-bit index computations can be narrowed */
 } target_origin;
 
 struct target {

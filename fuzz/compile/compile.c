@@ -103,7 +103,8 @@ static bool plan_build(const target_origin *origin, const char *scratch, recipe 
     g_strv_builder_addv(words, (const char **)origin->flags);
     g_auto(GStrv) flags = g_strv_builder_end(words);
     g_autofree char *module = g_build_filename(scratch, "module.so", NULL);
-    const build_request request = {origin->source, (const char *const *)flags, origin->arch, scratch, module};
+    const build_request request = {origin->source, (const char *const *)flags, origin->arch, scratch, module,
+                                   origin->canary};
     return find_route(origin->source, origin->device)->write_recipe(&request, steps, error);
 }
 

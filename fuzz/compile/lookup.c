@@ -92,6 +92,7 @@ static GPtrArray *load_source(const char *source, const build_choices *choices, 
     origin->source = g_canonicalize_filename(source, NULL);
     origin->flags = flags_make_absolute(choices->flags, here);
     origin->arch = g_strdup(usual_arch && choices->arch ? choices->arch : usual_arch);
+    origin->canary = choices->canary && !g_str_has_suffix(source, ".py");
     GPtrArray *targets = variants_load(origin, error);
     if (targets && !targets->len) {
         /* No manifest can name a header that was looked for and missing, and it may be installed next. */

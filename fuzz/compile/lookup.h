@@ -10,6 +10,7 @@ typedef struct {
     const char *arch;
     const char *const *flags;
     const char *against; /* a TARGET to compare each one with */
+    bool canary;         /* as in target_origin */
 } build_choices;
 
 typedef struct {

@@ -29,7 +29,10 @@ static const target *find_partner(const target *tested, const selection *others,
 bool lookup_pair_up(const selection *alone, const build_choices *choices, selection *chosen, GError **error) {
     /* A module is built already, so the flags are for the tested target alone. */
     const bool is_module = g_regex_match_simple("\\.so(:|$)", choices->against, 0, 0);
-    const build_choices plain = {choices->device, choices->arch, is_module ? NULL : choices->flags, NULL};
+    const build_choices plain = {.device = choices->device,
+                                 .arch = choices->arch,
+                                 .flags = is_module ? NULL : choices->flags,
+                                 .canary = choices->canary};
     g_auto(selection) others;
     selection_init(&others);
     if (!lookup_targets(choices->against, &plain, &others, error)) {

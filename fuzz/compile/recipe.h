@@ -11,6 +11,7 @@ typedef struct {
     const char *arch;
     const char *scratch; /* an empty folder for intermediate files */
     const char *module;  /* the file to make */
+    bool canary;         /* as in target_origin */
 } build_request;
 
 /* `commands` holds one GStrv a command. Those of one stage do not depend on each other, and run at once. */

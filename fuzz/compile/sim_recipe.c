@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "compile/flags.h"
 #include "device/sim/arch.h"
+#include "device/sim/canary_abi.h"
 
 enum { STAGE_PARSE, STAGE_LOWER, STAGE_OPTIMIZE, STAGE_LINK, STAGE_WEAKEN };
 
@@ -141,7 +142,10 @@ static void add_lowering(GStrvBuilder *words, const module_plan *plan, const hal
     add_file(words, "", plan, made, "lowered.bc");
     add_own(words, "", "inline.bc");
     g_strv_builder_add(words, plan->arch ? plan->request->arch : "");
-    add_word(words, "brink_unit_%u", made->unit);
+    add_word(words, UNIT_SYMBOL, made->unit);
+    if (plan->request->canary) {
+        g_strv_builder_add(words, "canary");
+    }
 }
 
 static void add_optimizing(GStrvBuilder *words, const module_plan *plan, const half *made) {

@@ -57,6 +57,7 @@ static bool may_wrap(value any, GHashTable *visited) {
     }
     bool wraps = width_of(any) == 32 && is_arithmetic(any) && opcode_of(any) != LLVMSub && !LLVMGetNSW(any) &&
                  upper_bound(any) > INT32_MAX;
+    wraps |= canary_of(any) && opcode_of(any) != LLVMSub;
     for (int i = 0; !wraps && i < LLVMGetNumOperands(any); i++) {
         wraps = may_wrap(LLVMGetOperand(any, i), visited);
     }
@@ -151,6 +152,10 @@ static twin twin_of(function_facts *facts, value any) {
     }
     insert_before(any);
     twin made = {NULL, LLVMConstNull(lower.i32)};
+    if (canary_of(any)) {
+        made.doubt =
+            call_library("brink_inline_canary_doubt", VALUES(canary_of(any), operands[0], operands[1]));
+    }
     for (int i = 0; i < count; i++) {
         made.doubt = LLVMBuildOr(lower.builder, made.doubt, doubts[i], "");
     }

@@ -96,7 +96,7 @@ static sim_reading reading_of(value integer, int depth) {
 }
 
 /* Whether the result feeds an exclusive or with more than a mask, or a rotation, as only a hash's does. */
-static bool is_hashed(value integer, int depth) {
+bool is_hashed(value integer, int depth) {
     for (LLVMUseRef use = LLVMGetFirstUse(integer); use; use = LLVMGetNextUse(use)) {
         value user = LLVMGetUser(use);
         const LLVMOpcode opcode = opcode_of(user);

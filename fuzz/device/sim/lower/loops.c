@@ -52,6 +52,12 @@ static void watch_counter(loop_shape *shape, value counter, value site) {
         shape->wrapped =
             call_library("brink_inline_counter", VALUES(rounds, rising, next, number(is_signed), site));
         carry(cycle, rounds, shape->wrapped);
+    } else if (rising == counter && canary_of(next_of(cycle, counter))) {
+        value rounds = carried(cycle, lower.i32);
+        value next = next_of(cycle, counter);
+        shape->wrapped =
+            call_library("brink_inline_canary_counter", VALUES(canary_of(next), rounds, counter, next, site));
+        carry(cycle, rounds, shape->wrapped);
     }
     if (shape->exits == 1 && LLVMCountIncoming(counter) == 2 && is_counter(cycle, counter, false) &&
         is_invariant(cycle, LLVMGetOperand(shape->test, left), false, 8)) {
@@ -120,6 +126,9 @@ static void add_leap(const loop_shape *shape, GPtrArray *counters) {
             const bool overflows = opcode_of(next) == LLVMAdd && LLVMGetNSW(next);
             skipped = call_library("brink_inline_leap_within", VALUES(skipped, next, step_of(cycle, counter),
                                                                       number(overflows || is_signed)));
+        } else if (canary_of(next)) {
+            skipped = call_library("brink_inline_canary_leap",
+                                   VALUES(canary_of(next), skipped, next, step_of(cycle, counter)));
         }
     }
     for (unsigned i = 0; i < counters->len; i++) {

@@ -75,7 +75,8 @@ unsigned attribute_kind(const char *name);
 /* sites.c: source positions. */
 value site_of(value instruction); /* a sim_site; a function stands for its first line */
 uint32_t place_hash(value instruction);
-bool is_system_code(value function); /* the C++ library's or the GPU runtime's headers */
+bool is_system_code(value function);          /* the C++ library's or the GPU runtime's headers */
+bool is_users_instruction(value instruction); /* written in no header of the system's, nor of brink's */
 bool is_brinks_code(value function);
 bool is_users_reference(value function); /* marked BRINK_FN, and in none of brink's headers */
 
@@ -127,6 +128,9 @@ char *bind_host_module(const char *unit); /* returns options for the linker, one
 bool weaken_module(const char *path, char **option_files, GError **error);
 
 bool is_kernel(value function);
+void run_passes(LLVMModuleRef module, const char *passes);
+bool is_hashed(value integer, int depth);
+value canary_of(value instruction);  /* its sim_canary, or NULL unless `brink canary` may narrow it */
 uint64_t upper_bound(value integer); /* as an unsigned number */
 
 #endif

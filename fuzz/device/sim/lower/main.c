@@ -1,8 +1,8 @@
-/* brink-lower device|host INPUT OUTPUT LIBRARY ARCH UNIT
+/* brink-lower device|host INPUT OUTPUT LIBRARY ARCH UNIT [canary]
  * LIBRARY is the bitcode of inline/, and UNIT the symbol by which the two halves of one source file meet.
  * The host half also leaves options for the linker in OUTPUT.link, which serve again after the link:
  * brink-lower weaken MODULE OUTPUT.link... */
-#include "lower.h"
+#include "canaries.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -28,8 +28,8 @@ static LLVMModuleRef read_module(const char *path) {
     return module;
 }
 
-static void run_passes(const char *passes) {
-    LLVMErrorRef error = LLVMRunPasses(lower.module, passes, NULL, LLVMCreatePassBuilderOptions());
+void run_passes(LLVMModuleRef module, const char *passes) {
+    LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, LLVMCreatePassBuilderOptions());
     if (error) {
         give_up(passes, LLVMGetErrorMessage(error));
     }
@@ -123,8 +123,9 @@ int main(int count, char **words) {
         }
         return 0;
     }
-    if (count != 7) {
-        give_up("usage", "brink-lower device|host INPUT OUTPUT LIBRARY ARCH UNIT");
+    const bool canary = count == 8 && g_str_equal(words[7], "canary");
+    if (count != 7 + canary) {
+        give_up("usage", "brink-lower device|host INPUT OUTPUT LIBRARY ARCH UNIT [canary]");
     }
     LLVMContextRef context = LLVMContextCreate();
     lower = (lowering){.device = g_str_equal(words[1], "device"),
@@ -143,12 +144,15 @@ int main(int count, char **words) {
     /* None of these passes moves an operation to where the source would not have done it. */
     if (lower.device) {
         retarget_module();
-        run_passes("function(sroa<preserve-cfg>),always-inline,globaldce");
+        run_passes(lower.module, "function(sroa<preserve-cfg>),always-inline,globaldce");
     }
-    run_passes("function(sroa<preserve-cfg>,adce,break-crit-edges)");
+    run_passes(lower.module, "function(sroa<preserve-cfg>,adce,break-crit-edges)");
     LLVMSetTarget(lower.module, LLVMGetTarget(lower.library));
     LLVMSetDataLayout(lower.module, LLVMGetDataLayoutStr(lower.library));
     lower.layout = LLVMGetModuleDataLayout(lower.module);
+    if (canary) {
+        choose_canaries();
+    }
 
     g_autoptr(GPtrArray) all_facts = g_ptr_array_new();
     for (value function = LLVMGetFirstFunction(lower.module); function;
@@ -160,6 +164,9 @@ int main(int count, char **words) {
             count_rounds(function);
         }
         LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("noprofile"));
+    }
+    if (canary) {
+        plant_canaries(words[6]);
     }
     if (lower.device) {
         LLVMSetCurrentDebugLocation2(lower.builder, NULL);
@@ -178,7 +185,7 @@ int main(int count, char **words) {
         give_up("this is a bug in brink", message);
     }
     if (lower.device) {
-        run_passes("function(lower-atomic),globaldce");
+        run_passes(lower.module, "function(lower-atomic),globaldce");
     }
     if (LLVMWriteBitcodeToFile(lower.module, words[3])) {
         give_up(words[3], "cannot be written");

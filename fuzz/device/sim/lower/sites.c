@@ -40,6 +40,13 @@ bool is_system_code(value function) {
     return !LLVMGetSubprogram(function) || is_system_file(file_of(LLVMGetSubprogram(function)));
 }
 
+bool is_users_instruction(value instruction) {
+    metadata location = LLVMInstructionGetDebugLoc(instruction);
+    const char *file = location ? file_of(LLVMDILocationGetScope(location)) : "";
+    return *file && LLVMDILocationGetLine(location) && !is_system_file(file) &&
+           !g_str_has_prefix(file, "/usr/include/") && !g_str_has_prefix(file, "/opt/rocm");
+}
+
 bool is_users_reference(value function) {
     const char *name = name_of(function);
     return attribute_at(function, LLVMAttributeFunctionIndex, "noprofile") && !is_system_code(function) &&
