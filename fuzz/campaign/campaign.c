@@ -137,9 +137,9 @@ campaign_state campaign_look(const campaign *run) {
     return state;
 }
 
-void campaign_begin(campaign *run, sem_t *bell, int64_t started, double loading_seconds) {
+void campaign_begin(campaign *run, sem_t *bell, double loading_seconds) {
     run->setting.bell = bell;
-    run->setting.orders->started = run->watched_at = started;
+    run->watched_at = g_get_monotonic_time();
     run->loading_seconds = loading_seconds;
 }
 
@@ -277,7 +277,7 @@ static bool watch_process(campaign *run, member *one, GError **error) {
         /* The target may have damaged the engine's memory. An isolated job finds out. */
         return replace_job(run, one, error);
     }
-    record->seen_at.seconds = job_seconds(run->setting.orders);
+    record->seen_at.seconds = options_elapsed(run->setting.options);
     child_blame(&one->process, state, &record->pulse, name, &record->result);
     return hear(run, one, error);
 }

@@ -45,9 +45,9 @@ typedef struct {
 
 campaign_state campaign_look(const campaign *run);
 
-/* `bell` is posted whenever campaign_watch has something to do. `started` is on GLib's monotonic clock. Once
+/* `bell` is posted whenever campaign_watch has something to do. Once
  * `loading_seconds` are spent, the search no longer waits for the corpus. */
-void campaign_begin(campaign *run, sem_t *bell, int64_t started, double loading_seconds);
+void campaign_begin(campaign *run, sem_t *bell, double loading_seconds);
 
 /* Lets a paused job go on, or starts one. */
 bool campaign_add_job(campaign *run, GError **error);

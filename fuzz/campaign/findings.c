@@ -70,7 +70,7 @@ bool findings_collect(findings *all, prover *proof, verdict *result, GError **er
 
 bool findings_confirm(findings *all, double seconds, GError **error) {
     const finding *oldest = g_queue_peek_head(&all->parked);
-    if (!oldest || job_seconds(all->setting->orders) - oldest->first_seconds < seconds) {
+    if (!oldest || options_elapsed(all->setting->options) - oldest->first_seconds < seconds) {
         return true;
     }
     g_autofree finding *taken = g_queue_pop_head(&all->parked);

@@ -6,12 +6,19 @@
 #include "campaign/proof.h"
 #include "campaign/store.h"
 #include "check/check.h"
+#include "engine/novelty.h"
 
 #include <unistd.h>
 
-/* During the pursuit's opening, and once the corpus has had its share, only one case in so many is the
+/* During the opening, and once the corpus has had its share, only one case in so many is the
  * corpus's. */
-enum { OPENING_CASES = 64, HURRIED_ONE_IN = 4 };
+enum { OPENING_TURNS = 256, HURRIED_ONE_IN = 4 };
+
+/* A case of the opening that the engine is to keep. */
+typedef struct {
+    test_case ran;
+    uint8_t feedback[FEEDBACK_BYTES];
+} keepsake;
 
 typedef struct {
     const job *self;
@@ -21,16 +28,14 @@ typedef struct {
     bool is_paced;
     corpus_reader reader;
     uint64_t proposals;
+    GQueue keepsakes;
+    keepsake *handed; /* to the engine, which tries it next */
     brink_problem problem;
 } job_state;
 
 bool job_wants(const where *conditions, const campaign_options *options, const brink_problem *problem) {
     const int64_t memory = options->running.memory;
     return !where_broken(conditions, problem) && (!memory || problem_bytes(problem) <= memory);
-}
-
-double job_seconds(const job_orders *orders) {
-    return (double)(g_get_monotonic_time() - orders->started) / G_USEC_PER_SEC;
 }
 
 static void enter(const job_state *state, job_phase phase) {
@@ -112,7 +117,7 @@ static bool settle(const job_state *state) {
     }
     if (causes_is_news(&orders->seen, &record->result, !record->has_searched) ||
         (record->result.worker_spent && !state->runner)) {
-        record->seen_at.seconds = job_seconds(orders);
+        record->seen_at.seconds = options_elapsed(state->setting->options);
         if (state->runner) {
             worker_retire(state->runner);
         }
@@ -165,21 +170,48 @@ static bool search_case(job_state *state, const test_case *tried, uint8_t feedba
 
 static bool try_case(const test_case *tried, uint8_t feedback[FEEDBACK_BYTES], void *context) {
     job_state *state = context;
+    if (state->handed) {
+        memcpy(feedback, state->handed->feedback, FEEDBACK_BYTES);
+        g_clear_pointer(&state->handed, g_free);
+        return true;
+    }
     heed_orders(state);
     const bool may_keep = search_case(state, tried, feedback);
     corpus_note(&state->reader, tried, may_keep ? feedback : NULL);
     return may_keep;
 }
 
-/* The corpus goes first, so that the search does not find it all again, but not for more than half the run.
+/* The corpus goes early, so that the search does not find it all again, but not for more than half the run.
  */
-static bool propose(test_case *made, void *context) {
-    job_state *state = context;
+static bool choose_case(job_state *state, test_case *made) {
     const job_orders *orders = state->setting->orders;
     const bool is_hurried = orders->is_hurried || orders->begun > orders->most_cases / 2;
     const uint64_t turn = state->proposals++;
-    const bool corpus_is_due = turn % HURRIED_ONE_IN == 0 || (turn >= OPENING_CASES && !is_hurried);
+    const bool corpus_is_due = turn % HURRIED_ONE_IN == 0 || (turn >= OPENING_TURNS && !is_hurried);
     return (corpus_is_due && corpus_next(&state->reader, made)) || pursuit_propose(state->self->hunt, made);
+}
+
+static bool propose(test_case *made, void *context) {
+    job_state *state = context;
+    g_free(state->handed);
+    state->handed = g_queue_pop_head(&state->keepsakes);
+    if (state->handed) {
+        case_copy(made, &state->handed->ran);
+    }
+    return state->handed || choose_case(state, made);
+}
+
+/* Most bugs show in fewer cases than an engine takes to start. What it would have kept of these, it is handed
+ * later, with no second run. */
+static void open_search(job_state *state) {
+    uint8_t seen[FEEDBACK_BYTES] = {0};
+    while (state->proposals < OPENING_TURNS) {
+        keepsake next = {0};
+        if (choose_case(state, &next.ran) && try_case(&next.ran, next.feedback, state) &&
+            novelty_add(seen, next.feedback)) {
+            g_queue_push_tail(&state->keepsakes, g_memdup2(&next, sizeof next));
+        }
+    }
 }
 
 int job_main(void *context) {
@@ -194,6 +226,7 @@ int job_main(void *context) {
     replay(&state);
     /* A run that is bounded by cases must repeat exactly. */
     state.is_paced = pace_matters(setting->tested) && !setting->options->cases;
+    open_search(&state);
     g_autofree char *scratch = store_scratch_path(setting->options->folder);
     const engine_task task = {.op = setting->tested->op,
                               .searcher = setting->searcher,

@@ -13,7 +13,6 @@
 
 /* What all jobs of one target share. */
 typedef struct {
-    int64_t started;       /* the run, on GLib's monotonic clock */
     int64_t most_cases;    /* INT64_MAX for no limit */
     _Atomic int64_t begun; /* cases; it passes most_cases when a job asks in vain */
     _Atomic bool must_stop;
@@ -74,8 +73,5 @@ int job_main(void *context);
 
 /* Whether a problem is within the limits of this run. A stored case may come from a run with others. */
 bool job_wants(const where *conditions, const campaign_options *options, const brink_problem *problem);
-
-/* Since the run began. */
-double job_seconds(const job_orders *orders);
 
 #endif

@@ -8,8 +8,9 @@
 
 typedef struct {
     engine_function *engine;
-    double seconds; /* for all targets together; may be INFINITY */
-    int64_t cases;  /* for each target; 0 for no limit */
+    int64_t started; /* once the targets were built, on GLib's monotonic clock */
+    double seconds;  /* for all targets together; may be INFINITY */
+    int64_t cases;   /* for each target; 0 for no limit */
     uint64_t seed;
     int shard;       /* from 1; 0 if the run is not one of several */
     bool repeatable; /* start from nothing in the folder, so that the seed decides everything */
@@ -25,6 +26,11 @@ typedef struct {
 /* The seed of this shard. Each step is a bijection, so no two shards of one run have the same. */
 static inline uint64_t options_seed(const campaign_options *options) {
     return options->shard ? options->seed ^ random_next(&(random_stream){options->shard}) : options->seed;
+}
+
+/* The seconds since the run began. */
+static inline double options_elapsed(const campaign_options *options) {
+    return (double)(g_get_monotonic_time() - options->started) / G_USEC_PER_SEC;
 }
 
 #endif

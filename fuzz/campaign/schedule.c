@@ -21,7 +21,6 @@ typedef struct {
     budget time;
     json_t *history; /* NULL in a repeatable run */
     sem_t *bell;
-    int64_t started;
     double decide_at, save_at;
     bool time_is_up;
 } schedule;
@@ -32,10 +31,6 @@ typedef struct {
     bool holds_gpu, is_confirming, is_suspected;
     int64_t findings;
 } activity;
-
-static double elapsed(const schedule *plan) {
-    return (double)(g_get_monotonic_time() - plan->started) / G_USEC_PER_SEC;
-}
 
 static bool is_searched_out(const schedule *plan, int number, const campaign_state *state) {
     return !state->busy && (!state->has_cases || (plan->time_is_up && !plan->time.accounts[number].jobs));
@@ -96,7 +91,7 @@ static bool update_accounts(schedule *plan) {
 }
 
 static void decide(schedule *plan) {
-    const double now = elapsed(plan);
+    const double now = options_elapsed(plan->options);
     if (update_accounts(plan) || now >= plan->decide_at) {
         plan->time_is_up = now >= plan->options->seconds;
         budget_decide(&plan->time, plan->time_is_up);
@@ -161,7 +156,7 @@ static bool save_history(const schedule *plan, GError **error) {
 
 /* Writing waits a moment, and so takes nothing from the first cases. */
 static bool save(schedule *plan, GError **error) {
-    const double now = elapsed(plan);
+    const double now = options_elapsed(plan->options);
     if (now < plan->save_at) {
         return true;
     }
@@ -184,8 +179,9 @@ static void show_status(const schedule *plan, const activity *all) {
                                                   : g_strdup_printf("%d targets", plan->time.count);
     const char *proving = all->is_confirming ? ", confirming a suspicion" : ", shrinking a failure";
     status_show("%s: %.0f s, %" PRId64 " cases (%.0f/s), %" PRId64 " giant, %" PRId64 " found%s", name,
-                elapsed(plan), total.cases, (double)total.cases / elapsed(plan), total.giant_cases,
-                total.findings, all->proving ? proving : "");
+                options_elapsed(plan->options), total.cases,
+                (double)total.cases / options_elapsed(plan->options), total.giant_cases, total.findings,
+                all->proving ? proving : "");
 }
 
 static bool supervise(schedule *plan, GError **error) {
@@ -201,10 +197,10 @@ static bool supervise(schedule *plan, GError **error) {
         if (!all.busy && !all.is_confirming) {
             return true;
         }
-        if (elapsed(plan) > 0.5 && status_due()) {
+        if (options_elapsed(plan->options) > 0.5 && status_due()) {
             show_status(plan, &all);
         }
-        const double wait = plan->decide_at - elapsed(plan);
+        const double wait = plan->decide_at - options_elapsed(plan->options);
         shared_sleep(plan->bell, (int64_t)(CLAMP(wait, 0, watch_seconds) * G_USEC_PER_SEC));
     }
     return false;
@@ -224,9 +220,8 @@ static void begin(schedule *plan) {
     }
     budget_begin(&plan->time, options->seconds);
     sem_init(plan->bell, true, 0);
-    plan->started = g_get_monotonic_time();
     for (int i = 0; i < plan->time.count; i++) {
-        campaign_begin(plan->runs[i], plan->bell, plan->started, plan->time.accounts[i].first_share / 2);
+        campaign_begin(plan->runs[i], plan->bell, plan->time.accounts[i].first_share / 2);
     }
 }
 

@@ -217,6 +217,7 @@ static exit_status fuzz(const invocation *given, GError **error) {
         !store_claim(options.folder, error)) {
         return EXIT_CLEAN;
     }
+    options.started = g_get_monotonic_time();
     const bool planned = store_open(options.folder, error) &&
                          plan(campaigns, chosen.targets, &options, error) &&
                          check_required_rows(campaigns, error);
