@@ -6,6 +6,7 @@
 #include "base/shared.h"
 #include "base/status.h"
 #include "campaign/findings.h"
+#include "known/known.h"
 
 #include <inttypes.h>
 
@@ -41,6 +42,9 @@ static bool prepare(job_setting *setting, GError **error) {
     setting->searcher = search_new(tested->op, setting->conditions, options->running.memory, &refusal);
     if (!setting->searcher) {
         return fail_untested(error, "%s: %s", tested->name, refusal->message);
+    }
+    if (!known_settle(options->running.known, tested, &options->running, error)) {
+        return false;
     }
     setting->meter = boundary_meter_new(tested, setting->conditions, options->jobs);
     setting->first = replays_new(tested, setting->conditions, options, error);
@@ -279,6 +283,8 @@ static bool watch_process(campaign *run, member *one, GError **error) {
     }
     record->seen_at.seconds = options_elapsed(run->setting.options);
     child_blame(&one->process, state, &record->pulse, name, &record->result);
+    known_sort(run->setting.options->running.known, run->setting.tested, &record->current, &record->result);
+    run->setting.orders->hang_is_known |= record->result.is_known && state == CHILD_HUNG;
     return hear(run, one, error);
 }
 

@@ -33,6 +33,9 @@ bool causes_is_news(const causes *seen, verdict *result, bool is_unique) {
     if (result->outcome != OUTCOME_FINDING && result->outcome != OUTCOME_SUSPICION) {
         return result->outcome == OUTCOME_NO_DEVICE || result->outcome == OUTCOME_ERROR;
     }
+    if (result->is_known) {
+        return false;
+    }
     const int place = place_of(seen, result->signature);
     if (place < 0) {
         return true;

@@ -51,6 +51,10 @@ static bool conclude(findings *all, uint64_t first_signature, finding *found, GE
         return worker_could_run(found->tested, &found->failure, error);
     }
     orders->hang_is_known |= child_timed_out(&found->failure);
+    /* Its first signature may also be that of another bug, so that does not count as reported. */
+    if (found->failure.is_known) {
+        return true;
+    }
     const bool is_new = !causes_is_reported(&orders->seen, found->failure.signature);
     causes_entry(&orders->seen, found->failure.signature)->is_reported = true;
     causes_entry(&orders->seen, first_signature)->is_reported = true;

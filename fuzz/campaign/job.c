@@ -6,7 +6,9 @@
 #include "campaign/proof.h"
 #include "campaign/store.h"
 #include "check/check.h"
+#include "check/child.h"
 #include "engine/novelty.h"
+#include "known/known.h"
 
 #include <unistd.h>
 
@@ -87,6 +89,8 @@ static void run_here(const job_state *state, uint8_t *feedback) {
     atomic_store_explicit(&record->in_target, true, memory_order_release);
     check_problem(state->setting->tested, &state->problem, &options, &record->result);
     atomic_store_explicit(&record->in_target, false, memory_order_release);
+    known_sort(state->setting->options->running.known, state->setting->tested, &record->current,
+               &record->result);
 }
 
 /* Runs `problem`, and leaves the verdict in the record. */
@@ -98,6 +102,9 @@ static void run_problem(job_state *state, uint8_t feedback[FEEDBACK_BYTES]) {
         run_in_worker(state, feedback + FEEDBACK_SEARCH_BYTES);
     } else {
         run_here(state, feedback + FEEDBACK_SEARCH_BYTES);
+    }
+    if (record->result.is_known && child_timed_out(&record->result)) {
+        state->setting->orders->hang_is_known = true;
     }
     pursuit_learn(state->self->hunt, &state->problem, &record->result);
     if (state->is_paced && record->result.outcome != OUTCOME_SKIPPED &&

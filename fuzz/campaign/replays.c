@@ -7,6 +7,8 @@
 #include "campaign/job.h"
 #include "campaign/store.h"
 #include "check/case_file.h"
+#include "known/known.h"
+#include "report/describe.h"
 
 typedef struct {
     _Atomic int next;
@@ -88,6 +90,17 @@ static bool add_regressions(replays *first, GError **error) {
     return true;
 }
 
+/* The cases of known findings that now fail in a way that no entry covers. */
+static void add_new_failures(replays *first) {
+    static brink_problem problem;
+    g_autoptr(GArray) cases = known_new_failures(first->options->running.known, first->tested);
+    for (unsigned i = 0; i < cases->len; i++) {
+        g_autofree char *text = describe_case(&g_array_index(cases, test_case, i));
+        describe_problem(&g_array_index(cases, test_case, i), &problem);
+        add_case(first, &(case_line){.text = text}, &problem);
+    }
+}
+
 replays *replays_new(const target *tested, const where *conditions, const campaign_options *options,
                      GError **error) {
     replays *first = g_new(replays, 1);
@@ -99,6 +112,7 @@ replays *replays_new(const target *tested, const where *conditions, const campai
     if (!options->repeatable) {
         add_findings(first);
     }
+    add_new_failures(first);
     const bool good = add_regressions(first, error);
     first->shared = shared_new(sizeof(progress) + first->texts->len);
     if (!good) {

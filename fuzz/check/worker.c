@@ -6,6 +6,7 @@
 #include "base/status.h"
 #include "check/check.h"
 #include "check/child.h"
+#include "known/known.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -210,6 +211,7 @@ void worker_check(worker *runner, const target *tested, const test_case *ran, ef
         runner->never_seals = true;
         ask(runner, tested, ran, spent, feedback, result);
     }
+    known_sort(runner->options.known, tested, ran, result);
 }
 
 bool worker_could_run(const target *tested, const verdict *result, GError **error) {

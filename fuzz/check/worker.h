@@ -8,10 +8,11 @@
 typedef struct worker worker;
 
 typedef struct {
-    double patience; /* seconds without progress that make a hang */
-    int64_t memory;  /* as in run_options */
-    bool quiet;      /* drop what the target prints, instead of passing it to standard error */
-    bool no_status;  /* show no status line during a long case */
+    double patience;          /* seconds without progress that make a hang */
+    int64_t memory;           /* as in run_options */
+    bool quiet;               /* drop what the target prints, instead of passing it to standard error */
+    bool no_status;           /* show no status line during a long case */
+    struct known_file *known; /* NULL, or the findings that verdicts are marked for */
 } worker_options;
 
 worker *worker_new(const worker_options *options);

@@ -7,6 +7,7 @@
 #include "case/file.h"
 #include "cli/amount.h"
 #include "cli/verb.h"
+#include "known/known.h"
 
 #include <math.h>
 
@@ -163,8 +164,11 @@ static void report_boundaries(const GPtrArray *campaigns, const GPtrArray *bound
 }
 
 /* `run` is NULL if there was nothing to run. */
-static exit_status conclude_target(const target *tested, const campaign *run, const reporter *out) {
-    const summary total = run ? campaign_summary(run) : (summary){.target = tested->name};
+static exit_status conclude_target(const target *tested, const campaign *run,
+                                   const campaign_options *options) {
+    const reporter *out = options->out;
+    summary total = run ? campaign_summary(run) : (summary){.target = tested->name};
+    known_report(options->running.known, tested, out, &total);
     g_auto(GStrv) fixed = run ? campaign_fixed(run) : NULL;
     for (GStrv directory = fixed; directory && *directory; directory++) {
         report_fixed(out, tested->name, *directory);
@@ -172,7 +176,7 @@ static exit_status conclude_target(const target *tested, const campaign *run, co
     if (total.cases || out->json) {
         report_summary(out, &total);
     }
-    if (run && (campaign_ran(run) || total.findings)) {
+    if (run && (campaign_ran(run) || total.findings > total.known)) {
         return exit_for_summary(&total, campaign_allows_giant(run));
     }
     record_untested(out->record, tested->name, "the run ended before its turn");
@@ -180,15 +184,17 @@ static exit_status conclude_target(const target *tested, const campaign *run, co
 }
 
 /* The campaigns are in the order of the targets, some of which have none. */
-static exit_status conclude(const selection *chosen, const GPtrArray *campaigns, const reporter *out,
-                            GError **error) {
+static exit_status conclude(const selection *chosen, const GPtrArray *campaigns,
+                            const campaign_options *options, GError **error) {
+    const reporter *out = options->out;
     g_autoptr(GPtrArray) boundaries = measure_boundaries(campaigns, *error ? NULL : error);
     report_boundaries(campaigns, boundaries, out);
     exit_status status = EXIT_CLEAN;
     for (unsigned i = 0, next = 0; i < chosen->targets->len; i++) {
         const target *tested = chosen->targets->pdata[i];
         const bool has_run = next < campaigns->len && campaign_target(campaigns->pdata[next]) == tested;
-        status = exit_worst(status, conclude_target(tested, has_run ? campaigns->pdata[next++] : NULL, out));
+        status =
+            exit_worst(status, conclude_target(tested, has_run ? campaigns->pdata[next++] : NULL, options));
     }
     if (!*error) {
         require_enforce(NULL, boundaries, error);
@@ -212,7 +218,9 @@ static exit_status fuzz(const invocation *given, GError **error) {
     g_auto(selection) chosen;
     selection_init(&chosen);
     g_autoptr(GPtrArray) campaigns = g_ptr_array_new_with_free_func(free_campaign);
-    if (!read_options(&options, error) || !read_regressions(files, regressions, error) ||
+    g_autoptr(known_file) known = given->known ? known_read(given->known, error) : NULL;
+    options.running.known = known;
+    if (*error || !read_options(&options, error) || !read_regressions(files, regressions, error) ||
         !lookup_all(given->arguments, &given->choices, &chosen, error) ||
         !store_claim(options.folder, error)) {
         return EXIT_CLEAN;
@@ -226,7 +234,7 @@ static exit_status fuzz(const invocation *given, GError **error) {
         schedule_run(campaigns, &options, error);
     }
     store_close(options.folder);
-    return planned ? conclude(&chosen, campaigns, &given->out, error) : EXIT_CLEAN;
+    return planned ? conclude(&chosen, campaigns, &options, error) : EXIT_CLEAN;
 }
 
 const verb fuzz_verb = {
@@ -235,7 +243,7 @@ const verb fuzz_verb = {
     .summary = "Search for failing cases, and prove each finding",
     .examples = "  brink fuzz OPERATOR --time 5m --jobs 4\n"
                 "  brink fuzz my_target.cu --where 'dtype=f16' --first -- -Iinclude -DNDEBUG\n",
-    .takes = TAKES_LIMITS | TAKES_AGAINST | KEEPS_RECORD,
+    .takes = TAKES_LIMITS | TAKES_AGAINST | TAKES_KNOWN | KEEPS_RECORD,
     .options = own_options,
     .run = fuzz,
 };
