@@ -88,7 +88,7 @@ template <bool planted> brink_status batch_on_y(const brink_call *call) {
     }
     const double *input = brink_data<double>(call, "input");
     double *output = brink_data<double>(call, "output");
-    const cudaStream_t stream = stream_of(call);
+    cudaStream_t stream = stream_of(call);
     const dim3 grid(blocks, planted ? batch : std::min<int64_t>(batch, 65535));
     transpose_all<<<grid, 256, 0, stream>>>(input, batch, rows, columns, output); /* planted: batch_on_y */
     return BRINK_DONE;

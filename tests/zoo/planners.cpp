@@ -9,6 +9,7 @@ template <bool planted> static brink_status fold_from_zero(const brink_call *cal
     const int64_t *sizes = numbers_of(call, "sizes");
     const int64_t *end = sizes + brink_tensor(call, "sizes")->shape[0];
     const narrow_if<planted, int> zero = 0;
+    /* NOLINTNEXTLINE(bugprone-fold-init-type): that is the bug. */
     const size_t set_bytes = std::accumulate(sizes, end, zero); /* planted: fold_from_zero */
     const size_t budget_bytes = brink_int(call, "budget") << 20;
     const int64_t copies = extra_copies_of(call, budget_bytes / set_bytes + (budget_bytes % set_bytes != 0));
