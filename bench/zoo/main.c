@@ -21,10 +21,10 @@ static void print_outcome(const hunt *search) {
     if (found) {
         case_print(&search->current, text);
     }
-    json_print(stdout, json_pack("{s:b, s:I, s:I, s:f, s:s?, s:s?, s:s?}", "found", found, "cases",
+    json_print(stdout, json_pack("{s:b, s:I, s:I, s:f, s:b, s:s?, s:s?}", "found", found, "cases",
                                  (json_int_t)search->cases, "invalid", (json_int_t)search->invalid, "seconds",
-                                 found ? MIN(search->seconds, search->limit) : search->limit, "outcome",
-                                 found ? outcome_name(search->result.outcome) : NULL, "kind",
+                                 found ? MIN(search->seconds, search->limit) : search->limit, "unproven",
+                                 search->result.outcome == OUTCOME_SUSPICION, "kind",
                                  found ? kind_name(search->result.kind) : NULL, "case", found ? text : NULL));
 }
 

@@ -12,7 +12,8 @@ def title: {brink: "brink", libfuzzer: "libFuzzer", hypothesis: "Hypothesis", fi
 
 def cell: {
     cases: map(.cases) | median, seconds: map(.seconds) | median, slowest: map(.seconds) | max,
-    found: map(select(.found)) | length, seeds: length, run: map(.cases) | add, invalid: map(.invalid // 0) | add
+    found: map(select(.found)) | length, unproven: map(select(.unproven)) | length, seeds: length,
+    run: map(.cases) | add, invalid: map(.invalid // 0) | add
 };
 
 def totals($searchers):
@@ -21,6 +22,7 @@ def totals($searchers):
     row("Bugs found with every seed"; map(select(.found == .seeds)) | length | tostring),
     row("Bugs found with any seed"; map(select(.found > 0)) | length | tostring),
     row("Runs that found their bug"; "\(map(.found) | add) of \(map(.seeds) | add)"),
+    row("Of those, by a suspicion that was not put to proof"; map(.unproven) | add | tostring),
     row("Cases, median bug"; map(.cases) | median | whole),
     row("Seconds, median bug"; map(.seconds) | median | seconds),
     row("Seconds, slowest bug"; map(.seconds) | max | seconds),

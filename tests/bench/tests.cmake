@@ -1,0 +1,1 @@
+brink_script_test(bench.zoo ${CMAKE_CURRENT_LIST_DIR}/zoo.sh)
