@@ -18,16 +18,19 @@ static bool try_leap(shrinker *state) {
            shrinker_attempt(state, true);
 }
 
-/* Turns a knob as far as the memory allows, to a round number, since a fast path may need one. */
-static bool try_filling(shrinker *state, knob turned) {
+/* Turns a knob as far as that much memory allows; to a round number if asked, since a fast path may need one.
+ */
+static bool try_filling(shrinker *state, knob turned, int64_t bytes, bool rounds) {
     const goal memory = {.kind = GOAL_MEMORY};
     if (!state->work.valid || !draft_has(&state->work, turned) ||
-        !steer_knob(&state->work, &memory, turned, memory_to_beat(state), LEAN_DOWN)) {
+        !steer_knob(&state->work, &memory, turned, bytes, LEAN_DOWN)) {
         return false;
     }
     const int64_t value = draft_get(&state->work, turned);
-    draft_set(&state->work, turned, value & -MAX(power_at_most(value) >> KEPT_BITS, 1), LEAN_DOWN);
-    draft_settle(&state->work);
+    if (rounds) {
+        draft_set(&state->work, turned, value & -MAX(power_at_most(value) >> KEPT_BITS, 1), LEAN_DOWN);
+        draft_settle(&state->work);
+    }
     return try_leap(state);
 }
 
@@ -39,9 +42,10 @@ static bool try_pair(shrinker *state, knob lowered, int64_t value, knob other) {
     if (value <= 0 || value >= before || !draft_settle(&changed)) {
         return false;
     }
-    /* The other keeps their product, or their ratio. */
+    /* The other keeps their product. If it was a multiple, it keeps their ratio, or stays one. */
     const __int128 kept[] = {(beside * before + value - 1) / value,
-                             beside % before ? 0 : beside / before * value};
+                             beside % before ? 0 : beside / before * value,
+                             beside % before ? 0 : (beside + value - 1) / value * value};
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
         state->work = changed;
         draft_set(&state->work, other, (int64_t)MIN(kept[i], BRINK_MAX_SIZE), LEAN_UP);
@@ -50,7 +54,7 @@ static bool try_pair(shrinker *state, knob lowered, int64_t value, knob other) {
         }
     }
     state->work = changed;
-    return try_filling(state, other);
+    return try_filling(state, other, memory_to_beat(state), true);
 }
 
 static bool try_pairs(shrinker *state, const knob *knobs, int count) {
@@ -61,7 +65,7 @@ static bool try_pairs(shrinker *state, const knob *knobs, int count) {
                                   3,
                                   4,
                                   (int64_t)sqrt((double)now),
-                                  now / 16,
+                                  now / 16 + 2,
                                   now / 2,
                                   now / 2 + 2,
                                   now - now / 4,
@@ -82,7 +86,8 @@ static bool try_seeds(shrinker *state, const knob *knobs, int count) {
     for (int i = 0; i < count * OTHER_SEEDS; i++) {
         state->work = state->best;
         draft_set(&state->work, (knob){state->searcher->op->seed_field, 0}, i / count, LEAN_UP);
-        if (draft_get(&state->best, knobs[i % count]) > 2 && try_filling(state, knobs[i % count])) {
+        if (draft_get(&state->best, knobs[i % count]) > 2 &&
+            try_filling(state, knobs[i % count], memory_to_beat(state), true)) {
             return true;
         }
     }
@@ -93,14 +98,16 @@ static bool try_at_random(shrinker *state) {
     random_stream random = {(uint64_t)state->improvements};
     for (int i = 0; i < RANDOM_LEAPS && !state->log.stopped; i++) {
         state->work = state->best;
-        for (uint64_t moves = 1 + random_below(&random, 3); moves > 0; moves--) {
+        for (uint64_t moves = random_below(&random, 4); moves > 0; moves--) {
             move_something(&state->work, &random);
         }
         knob knobs[CASE_MAX_VALUES];
         const int count = draft_settle(&state->work) && draft_mend(&state->work, &random)
                               ? draft_knobs(&state->work, state->searcher->solved, knobs)
                               : 0;
-        if (count > 0 && try_filling(state, knobs[random_below(&random, count)])) {
+        const int64_t bytes =
+            memory_to_beat(state) - (int64_t)random_below(&random, memory_to_beat(state) / 16);
+        if (count > 0 && try_filling(state, knobs[random_below(&random, count)], bytes, i % 2)) {
             return true;
         }
     }

@@ -28,6 +28,14 @@ static void watch(value test, gauge_kind kind, value size, value limit, bool str
 }
 
 static void watch_order(value test, value size, value limit, bool strict) {
+    /* This is how a launcher bounds a product without working it out. */
+    if (!lower.device && is_size(size) && (opcode_of(limit) == LLVMSDiv || opcode_of(limit) == LLVMUDiv)) {
+        insert_before(test);
+        value product = LLVMBuildMul(lower.builder, convert(size, lower.i64),
+                                     convert(LLVMGetOperand(limit, 1), lower.i64), "");
+        watch_order(test, product, LLVMGetOperand(limit, 0), strict);
+        return;
+    }
     const uint64_t constant = constant_of(limit);
     if (is_size(size) && (constant >= (lower.device ? LEAST_KERNEL_LIMIT : LEAST_LAUNCHER_LIMIT)
                               ? upper_bound(size) > constant
