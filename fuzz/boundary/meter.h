@@ -12,7 +12,8 @@ boundary_meter *boundary_meter_new(const target *tested, const where *conditions
 void boundary_meter_free(boundary_meter *meter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(boundary_meter, boundary_meter_free)
 
-/* From now on, the lines that this process and those that it forks run count for that job. */
+/* From now on, the lines that this process and those that it forks run count for that job. For a job's
+ * own process only, once. */
 void boundary_meter_enter(const boundary_meter *meter, int job);
 
 /* Counts a case: the first in a job, the second in the supervisor. Counting one twice does no harm. */

@@ -26,25 +26,25 @@ bool line_tables_find(void *module, GPtrArray *tables) {
     return unit > 0;
 }
 
-static void insist_on(const void *mapped) {
-    if (mapped == MAP_FAILED) {
+/* Leaves private zeros where the pages were, so that nothing else is given that place. */
+static void move_pages(void *from, void *to, size_t bytes) {
+    if (mremap(from, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, to) == MAP_FAILED ||
+        mmap(from, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) ==
+            MAP_FAILED) {
         g_error("cannot map the marks of source lines: %s", g_strerror(errno));
     }
 }
 
-/* With an old size of 0, mremap maps the same shared pages a second time. */
 static void map_shared(void *table, void *shared, void *unused) {
     (void)unused;
     const sim_line_table *marked = table;
-    insist_on(mremap(shared, 0, marked->mark_bytes, MREMAP_MAYMOVE | MREMAP_FIXED, marked->marks));
+    move_pages(shared, marked->marks, marked->mark_bytes);
 }
 
 static void map_private(void *table, void *shared, void *unused) {
-    (void)shared;
     (void)unused;
     const sim_line_table *marked = table;
-    insist_on(mmap(marked->marks, marked->mark_bytes, PROT_READ | PROT_WRITE,
-                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0));
+    move_pages(marked->marks, shared, marked->mark_bytes);
 }
 
 void line_table_share(const sim_line_table *table, uint8_t *shared) {

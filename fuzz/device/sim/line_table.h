@@ -32,7 +32,8 @@ typedef struct {
 bool line_tables_find(void *module, GPtrArray *tables);
 
 /* From now on this process, and those that it forks, set the table's marks in `shared`, which came from
- * shared_new. That costs nothing for each case, and no crash loses a mark. */
+ * shared_new. That costs nothing for each case, and no crash loses a mark. The pages move, so
+ * only other processes still find them at `shared`. */
 void line_table_share(const sim_line_table *table, uint8_t *shared);
 
 /* What runs between these two leaves no mark in shared memory. */
