@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "cli/print.h"
 #include "compile/compile.h"
+#include "engine/afl.h"
 #include "search/search.h"
 
 #include <errno.h>
@@ -102,6 +103,11 @@ static exit_status doctor(const invocation *given, GError **error) {
         if (*runner == needed) {
             status = worked ? EXIT_CLEAN : exit_for_error(cause);
         }
+    }
+    if (!given->choices.device) {
+        g_autoptr(GError) cause = NULL;
+        g_autofree char *program = afl_find(&cause);
+        tell("afl", program, program ? program : cause->message, given);
     }
     return status;
 }

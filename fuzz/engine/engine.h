@@ -8,12 +8,13 @@
 
 enum { FEEDBACK_BYTES = FEEDBACK_SEARCH_BYTES + FEEDBACK_DEVICE_BYTES };
 
+enum { ENGINE_MAX_HEADING = 8192 };
+
 typedef struct {
     const brink_operator *op;
     const search *searcher;
-    const char *corpus;  /* NULL, or a folder with a file for each case that is kept */
-    bool shares_corpus;  /* other engines add to it meanwhile */
     const char *scratch; /* a folder in which the engine may make one of its own; NULL for the system's */
+    const char *heading; /* NULL, or comment lines to put before each case, within ENGINE_MAX_HEADING */
     uint64_t seed;
 
     /* Runs a case, which need not be valid, marks the zeroed `feedback`, and returns whether the case may be
@@ -31,7 +32,10 @@ typedef struct {
 typedef void engine_function(const engine_task *task);
 engine_function libfuzzer_run, afl_run;
 
-/* The engine of that name, or the usual one for NULL. Fails, saying what to install, if it cannot run. */
+/* The engine of that name, or the usual one for NULL. */
+engine_function *engine_named(const char *name, GError **error);
+
+/* The same, but fails, saying what to install, if the engine cannot run here. */
 engine_function *engine_find(const char *name, GError **error);
 
 #endif

@@ -37,16 +37,14 @@ void libfuzzer_run(const engine_task *task) {
     random_stream random = {task->seed};
     g_autofree char *seed = g_strdup_printf("-seed=%" PRIu64, 1 + random_below(&random, INT32_MAX));
     g_autofree char *longest = g_strdup_printf("-max_len=%d", CASE_MAX_TEXT);
-    g_autofree char *corpus = task->corpus ? g_canonicalize_filename(task->corpus, NULL) : NULL;
-    char *words[] = {"brink", seed, longest, task->shares_corpus ? "-reload=3" : "-reload=0",
-                     "-len_control=0",
+    char *words[] = {"brink", seed, longest, "-len_control=0",
                      /* A shorter text is not a better case. */
                      "-reduce_inputs=0",
                      /* Crashes, hangs and memory are the supervisor's business, and so is all output. */
                      "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-handle_segv=0", "-handle_bus=0",
                      "-handle_abrt=0", "-handle_ill=0", "-handle_fpe=0", "-handle_int=0", "-handle_term=0",
                      "-handle_xfsz=0", "-handle_usr1=0", "-handle_usr2=0", "-verbosity=0",
-                     "-exact_artifact_path=/dev/null", corpus, NULL};
+                     "-exact_artifact_path=/dev/null", NULL};
     int count = (int)g_strv_length(words);
     char **arguments = words;
     LLVMFuzzerRunDriver(&count, &arguments, try_input);
