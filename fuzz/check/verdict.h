@@ -70,12 +70,13 @@ typedef struct {
 
     /* The rest describes a finding or a suspicion. */
     finding_kind kind;
-    uint64_t signature;  /* equal for one cause, whatever the symptom or the line number */
-    source_line symptom; /* the access, store, loop or launch at which it showed */
-    source_line blamed;  /* the wrap or narrowing that explains it */
-    int blamed_column;   /* of the operation in that line's text, from 1; 0 when it is not known */
-    char operands[128];  /* of the blamed operation: "4294967303 narrowed to 7" */
-    bool is_negated;     /* a wrong value is about minus the right one, which points to a cause of its own */
+    uint64_t signature;   /* equal for one cause, whatever the symptom or the line number */
+    source_line symptom;  /* the access, store, loop or launch at which it showed */
+    source_line blamed;   /* the wrap or narrowing that explains it */
+    source_line launcher; /* the last launch that ran */
+    int blamed_column;    /* of the operation in that line's text, from 1; 0 when it is not known */
+    char operands[128];   /* of the blamed operation: "4294967303 narrowed to 7" */
+    bool is_negated;      /* a wrong value is about minus the right one, which points to a cause of its own */
     bool has_thread;
     uint32_t block[3], thread[3];
     output_element element; /* tensor and index are -1 where they do not apply */

@@ -125,6 +125,7 @@ static bool calibrate(const target *tested, heartbeat *pulse) {
 
 static void describe_culprit(const sim_actor *culprit, const sim_event *cause, verdict *result) {
     sim_locate(culprit->site, &result->symptom);
+    sim_locate(run.launcher, &result->launcher);
     result->has_thread = culprit->has_thread;
     memcpy(result->block, culprit->block, sizeof result->block);
     memcpy(result->thread, culprit->thread, sizeof result->thread);

@@ -13,6 +13,7 @@ _Alignas(64) uint8_t brink_sim_dynamic_shared[MAX_SHARED_BYTES];
 
 void sim_begin(void) {
     run.active = true;
+    run.launcher = NULL;
     run.kernel = NULL;
     run.first_unit = run.unit + 1;
     run.steps_left = run.plan.steps;

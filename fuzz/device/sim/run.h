@@ -63,6 +63,7 @@ typedef struct {
     known_outputs *known; /* as in run_options */
 
     const sim_kernel *kernel; /* NULL while host code runs */
+    const sim_site *launcher; /* of the last launch that ran, or NULL */
     bool launch_partial, launch_doubted;
     trust trust;
     bool faults_need_blame; /* its addresses rest on so loose a guess that only a wrap makes them suspect */
