@@ -134,17 +134,10 @@ bool session_check(session *checks, const target *tested, const test_case *ran, 
 bool session_use_known(session *checks, known_file *known, const target *tested, GError **error) {
     target_record *record = g_hash_table_lookup(checks->records, tested);
     checks->known = known;
-    /* The worker lets go of the device, and its successor knows what is settled. */
+    /* The worker lets go of the device. */
     worker_retire(checks->runner);
-    g_autoptr(GError) cause = NULL;
-    if (!known_settle(known, tested, &checks->given->running, &cause)) {
-        record->lacks_device = exit_for_error(cause) == EXIT_UNTESTED && !interrupted();
-        if (!record->lacks_device) {
-            g_propagate_error(error, g_steal_pointer(&cause));
-            return false;
-        }
-        status_note("%s", cause->message);
-        return true;
+    if (!known_settle(known, tested, &checks->given->running, error)) {
+        return false;
     }
     known_report(known, tested, &checks->given->out, &record->total);
     g_autoptr(GArray) failures = known_new_failures(known, tested);

@@ -20,7 +20,7 @@ typedef struct {
     GArray *failing, *passing, *alike; /* test_case; the last have the signature and another cause */
     random_stream random;
     int64_t deadline;
-    int faults;
+    int faults, failures;
     brink_problem problem;
 } survey;
 
@@ -41,8 +41,9 @@ static void try_case(survey *state, const test_case *tried) {
         worker_retire(task->runner);
     }
     if ((fails || result.outcome == OUTCOME_PASS) && problem_from_case(tried, &state->problem, NULL)) {
-        samples_add(state->seen, &state->problem, fails);
-        g_array_append_vals(fails ? state->failing : state->passing, tried, 1);
+        const bool is_unlike = samples_add(state->seen, &state->problem, fails);
+        g_array_append_vals(fails ? state->failing : state->passing, tried, is_unlike);
+        state->failures += fails;
     } else if (is_new && result.signature == task->failure.signature) {
         g_array_append_vals(state->alike, tried, 1);
     }
@@ -51,21 +52,38 @@ static void try_case(survey *state, const test_case *tried) {
     }
 }
 
-/* Half the cases are made from failing ones. False if no case meets the preconditions. */
-static bool try_cases(survey *state, const char *conditions, int count) {
+/* Half the cases are made from `parents`. */
+static void try_cases(survey *state, const char *conditions, const GArray *parents, int count) {
     const target *tested = state->task->tested;
     g_autofree char *text = g_strjoin("\n", tested->precondition_text, conditions, NULL);
     g_autoptr(where) inside = is_over(state) ? NULL : where_parse(tested->op, text, NULL);
     g_autoptr(search) searcher = inside ? search_new(tested->op, inside, state->task->memory, NULL) : NULL;
     for (int i = 0; searcher && i < count && !is_over(state); i++) {
-        test_case tried = g_array_index(state->failing, test_case,
-                                        i % 4 == 1 ? 0 : random_below(&state->random, state->failing->len));
-        (i % 2   ? search_mutate
-         : i % 8 ? search_generate
-                 : search_generate_small)(searcher, &state->random, &tried);
+        test_case tried =
+            g_array_index(parents, test_case, i % 4 == 1 ? 0 : random_below(&state->random, parents->len));
+        if (i % 2) {
+            search_mutate(searcher, &state->random, &tried);
+        } else {
+            (i % 8 ? search_generate : search_generate_small)(searcher, &state->random, &tried);
+        }
         try_case(state, &tried);
     }
-    return searcher;
+}
+
+static bool is_inside(survey *state, const where *rule, const test_case *tested) {
+    return problem_from_case(tested, &state->problem, NULL) && !where_broken(rule, &state->problem);
+}
+
+/* A new array of the failing cases that the rule leaves out. */
+static GArray *list_outside(survey *state, const char *text) {
+    g_autoptr(where) rule = where_parse(state->task->tested->op, text, NULL);
+    g_assert(rule);
+    GArray *outside = g_array_new(false, false, sizeof(test_case));
+    for (unsigned i = 0; i < state->failing->len; i++) {
+        const test_case *failing = &g_array_index(state->failing, test_case, i);
+        g_array_append_vals(outside, failing, !is_inside(state, rule, failing));
+    }
+    return outside;
 }
 
 /* A new string, in which the term at `opposed` is its opposite. */
@@ -90,9 +108,9 @@ static void close_gap(survey *state, const GArray *rule, int position) {
         g_autofree char *text =
             g_strdup_printf("%s %s%s%" G_GINT64_FORMAT " %s%s%" G_GINT64_FORMAT, outside, bound->subject,
                             is_floor ? "<=" : ">=", middle, bound->subject, is_floor ? ">" : "<", passes);
-        const unsigned before = state->failing->len;
-        try_cases(state, text, CASES_A_HALVING);
-        *(state->failing->len > before ? &fails : &passes) = middle;
+        const int before = state->failures;
+        try_cases(state, text, state->failing, CASES_A_HALVING);
+        *(state->failures > before ? &fails : &passes) = middle;
     }
 }
 
@@ -101,31 +119,30 @@ static void try_to_refute(survey *state, const GArray *rule) {
     for (int i = 0; i < (int)rule->len; i++) {
         g_autofree char *beside = rule_text(rule, i);
         close_gap(state, rule, i);
-        try_cases(state, beside, CASES_A_BATCH);
+        try_cases(state, beside, state->failing, CASES_A_BATCH);
     }
-    try_cases(state, inside, CASES_A_BATCH);
-    try_cases(state, "", CASES_A_BATCH);
+    try_cases(state, inside, state->failing, CASES_A_BATCH);
+    try_cases(state, "", state->failing, CASES_A_BATCH);
 }
 
 /* A blamed line says which bug it is by itself, so there the rule need only shut out what is far smaller. */
 static char *settle_rule(survey *state) {
     GArray *(*learn)(const samples *) = state->task->failure.blamed.line ? rule_learn_floor : rule_learn;
     char *text = NULL;
-    try_cases(state, "", CASES_A_BATCH);
+    try_cases(state, "", state->failing, CASES_A_BATCH);
     for (int round = 0, still = 0;; round++) {
         g_autoptr(GArray) rule = learn(state->seen);
         g_autofree char *earlier = text;
         text = rule_text(rule, -1);
         still = g_strcmp0(text, earlier) == 0 ? still + 1 : 0;
-        if (still == STILL_ROUNDS || round == MOST_ROUNDS || is_over(state)) {
+        /* Failures outside may be another bug, or show that this one follows no sharp rule. */
+        g_autoptr(GArray) outside = list_outside(state, text);
+        if (still >= (outside->len ? 2 : 1) * STILL_ROUNDS || round == MOST_ROUNDS || is_over(state)) {
             return text;
         }
         try_to_refute(state, rule);
+        try_cases(state, "", outside, outside->len ? 2 * CASES_A_BATCH : 0);
     }
-}
-
-static bool is_inside(survey *state, const where *rule, const test_case *tested) {
-    return problem_from_case(tested, &state->problem, NULL) && !where_broken(rule, &state->problem);
 }
 
 /* The case inside the rule that has the most features that are not `taken` yet, or -1. */
@@ -178,11 +195,8 @@ void extent_measure(const extent_task *task, known_entry *entry, char **beyond) 
     g_autoptr(where) rule = where_parse(task->tested->op, text, NULL);
     g_assert(rule);
     choose_witnesses(state, rule, entry->passing);
-    for (unsigned i = 0; i < failing->len && !alike->len; i++) {
-        if (!is_inside(state, rule, &g_array_index(failing, test_case, i))) {
-            g_array_append_vals(alike, &g_array_index(failing, test_case, i), 1);
-        }
-    }
+    g_autoptr(GArray) outside = list_outside(state, text);
+    g_array_append_vals(alike, outside->data, outside->len);
     *beyond = alike->len ? describe_case(&g_array_index(alike, test_case, 0)) : NULL;
     /* With no rule and no line to go by, only a bug that nearly every case shows may claim them all. */
     const bool is_everywhere = failing->len >= CASES_A_BATCH && failing->len >= 10 * passing->len;

@@ -223,10 +223,11 @@ bool known_settle(known_file *known, const target *tested, const worker_options 
             continue;
         }
         settled_entry settled = {.entry = entry, .place = place_of(known, entry), .tested = tested};
-        if (!settle_entry(known, runner, &settled, error)) {
+        g_autoptr(GError) cause = NULL;
+        if (!settle_entry(known, runner, &settled, &cause)) {
             clear_settled(&settled);
-            g_prefix_error(error, "%s: ", settled.place);
-            return false;
+            /* The run finds out for itself that the device is missing, or that it is interrupted. */
+            return cause->code == ERROR_NO_DEVICE || fail(error, "%s: %s", settled.place, cause->message);
         }
         g_array_append_val(known->settled, settled);
     }

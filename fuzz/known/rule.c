@@ -1,113 +1,30 @@
-/* Adds, one at a time, the term that does most to raise the share of failing cases among those allowed. Every
- * term holds for the first case, so a second bug with another trigger falls outside the rule. */
+/* A rule grows by the term that does most to raise the share of failing cases among those allowed, and every
+ * term holds for one chosen case. So a second bug with another trigger falls outside. But a bug that strikes
+ * now and then, as rounding does, would get a rule for each of its cases; it gets one wide rule instead. */
 #include "known/rule.h"
 
-#include <inttypes.h>
-
-#define MISSING INT64_MIN
-
-enum { MOST_TERMS = 8, FLOOR_LEAST = 1 << 24, FLOOR_MARGIN_BITS = 8, FLOOR_SAMPLES = 200 };
+enum { MOST_TERMS = 5, MOST_BUGS = 4, LARGE_SIZE = 1 << 15, FLOOR_LEAST = 1 << 24, FLOOR_MARGIN_BITS = 8 };
 
 /* A gain of 8 is as much as shutting out 8 passing cases and no failing one, which chance seldom does. */
 static const double CONVINCING_GAIN = 8;
+
+/* Of all failing cases, for a sharp rule to stand for a bug when the rest follow none. */
+static const double LARGE_SHARE = 0.2;
+
+/* Failing cases, without which a floor could not be trusted. */
+static const double FLOOR_SAMPLES = 200;
 
 /* Tiles are mostly powers of two, or a small multiple of one. */
 static const int64_t moduli[] = {2,    4,    8, 16, 32, 64, 128, 256, 512, 1024, 2048,
                                  4096, 8192, 3, 5,  7,  96, 192, 384, 768, 100,  1000};
 
-struct samples {
-    GArray *subjects; /* term: one for each column, with no comparison yet */
-    GArray *values;   /* int64_t, a row for each case */
-    GArray *fails;    /* bool */
-};
-
-static int64_t subject_value(const condition *subject, const brink_problem *problem) {
-    int64_t value = MISSING;
-    return condition_value(subject, problem, &value) ? value : MISSING;
-}
-
-G_GNUC_PRINTF(3, 4)
-static void add_subject(samples *seen, const brink_problem *first, const char *format, ...) {
-    static char *layouts[] = {"dense", "shifted", "strided", NULL};
-    static const field_declaration layout = {.kind = FIELD_CHOICE, .choices = layouts};
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *name = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    const int field = operator_field(first->op, name);
-    const field_declaration *spelling = g_str_equal(name, "layout") ? &layout
-                                        : field >= 0                ? &first->op->fields[field]
-                                                                    : NULL;
-    const bool is_choice = spelling && spelling->kind == FIELD_CHOICE;
-    g_autofree char *text = g_strconcat(name, "!=", is_choice ? spelling->choices[0] : "0", NULL);
-    g_autoptr(where) parsed = where_parse(first->op, text, NULL);
-    if (parsed && subject_value(&g_array_index(parsed->all, condition, 0), first) != MISSING) {
-        term subject = {.subject = g_intern_string(name),
-                        .test = g_array_index(parsed->all, condition, 0),
-                        .spelling = is_choice || (spelling && spelling->kind == FIELD_REAL) ? spelling : NULL,
-                        .column = (int)seen->subjects->len};
-        subject.test.text = NULL;
-        g_array_append_val(seen->subjects, subject);
-    }
-}
-
-/* Of two subjects that do equally well the earlier wins, so those that say most come first. */
-static void list_subjects(samples *seen, const brink_problem *first) {
-    const brink_operator *op = first->op;
-    quantity quantities[QUANTITY_MAX_COUNT];
-    for (int i = 0, count = quantity_list(op, quantities); i < count; i++) {
-        g_autofree char *name = quantity_name(op, quantities[i]);
-        add_subject(seen, first, "%s", name);
-    }
-    add_subject(seen, first, "rank");
-    add_subject(seen, first, "layout");
-    for (int i = 0; i < op->tensor_count; i++) {
-        add_subject(seen, first, "%s.shape[-1]", op->tensors[i].name);
-    }
-    for (int i = 0; i < op->field_count; i++) {
-        const char *name = op->fields[i].name;
-        if (!op->fields[i].is_list && i != op->seed_field) {
-            add_subject(seen, first, "%s", name);
-        } else if (op->fields[i].is_list) {
-            add_subject(seen, first, "%s.length", name);
-            for (int entry = -1; entry < first->fields.length[i]; entry++) {
-                add_subject(seen, first, "%s[%d]", name, entry);
-            }
-        }
-    }
-}
-
-samples *samples_new(const brink_problem *first) {
-    samples *seen = g_new(samples, 1);
-    *seen = (samples){g_array_new(false, false, sizeof(term)), g_array_new(false, false, sizeof(int64_t)),
-                      g_array_new(false, false, sizeof(bool))};
-    list_subjects(seen, first);
-    samples_add(seen, first, true);
-    return seen;
-}
-
-void samples_free(samples *seen) {
-    g_array_unref(seen->subjects);
-    g_array_unref(seen->values);
-    g_array_unref(seen->fails);
-    g_free(seen);
-}
-
-void samples_add(samples *seen, const brink_problem *problem, bool fails) {
-    for (unsigned i = 0; i < seen->subjects->len; i++) {
-        const int64_t value = subject_value(&g_array_index(seen->subjects, term, i).test, problem);
-        g_array_append_val(seen->values, value);
-    }
-    g_array_append_val(seen->fails, fails);
-}
-
-static int64_t value_at(const samples *seen, unsigned row, int column) {
-    return g_array_index(seen->values, int64_t, (size_t)row * seen->subjects->len + column);
-}
-
-static bool term_allows(const term *tested, int64_t value) {
-    return value != MISSING && condition_accepts(&tested->test, value);
-}
+/* What one rule is learnt from. */
+typedef struct {
+    const samples *seen;
+    const bool *is_explained; /* for each row: a failing case that is another bug's */
+    unsigned chosen;          /* the row for which every term holds */
+    bool is_wide;             /* no term may shut out a failing case */
+} lesson;
 
 typedef struct {
     int64_t value;
@@ -133,17 +50,23 @@ static int compare_points(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* One column, in order, of the cases that all terms but `skipped` allow. */
-static GArray *list_points(const samples *seen, const GArray *rule, int skipped, int column) {
-    GArray *points = g_array_new(false, false, sizeof(point));
-    for (unsigned row = 0; row < seen->fails->len; row++) {
-        bool allowed = true;
-        for (int i = 0; i < (int)rule->len && allowed; i++) {
-            const term *tested = &g_array_index(rule, term, i);
-            allowed = i == skipped || term_allows(tested, value_at(seen, row, tested->column));
+/* Whether all terms but `skipped` hold. */
+static bool rule_allows(const samples *seen, const GArray *rule, int skipped, unsigned row) {
+    for (int i = 0; i < (int)rule->len; i++) {
+        const term *tested = &g_array_index(rule, term, i);
+        if (i != skipped && !term_allows(tested, sample_value(seen, row, tested->column))) {
+            return false;
         }
-        if (allowed) {
-            const point added = {value_at(seen, row, column), g_array_index(seen->fails, bool, row)};
+    }
+    return true;
+}
+
+/* One column, in order, of the cases that all terms but `skipped` allow. */
+static GArray *list_points(const lesson *from, const GArray *rule, int skipped, int column) {
+    GArray *points = g_array_new(false, false, sizeof(point));
+    for (unsigned row = 0; row < from->seen->fails->len; row++) {
+        if (!from->is_explained[row] && rule_allows(from->seen, rule, skipped, row)) {
+            const point added = {sample_value(from->seen, row, column), sample_fails(from->seen, row)};
             g_array_append_val(points, added);
         }
     }
@@ -171,6 +94,7 @@ static term make_term(term subject, comparison compare, int64_t modulus, int64_t
 }
 
 typedef struct {
+    bool is_wide;
     headcount before;
     term best;
     double gain;
@@ -180,11 +104,11 @@ typedef struct {
 static void enter(contest *held, const term *entered, headcount after) {
     const int64_t bound = entered->test.values[0];
     const bool is_on_limit =
-        entered->test.compare == COMPARE_AT_LEAST && bound >= 1 << 15 &&
+        entered->test.compare == COMPARE_AT_LEAST && bound >= LARGE_SIZE &&
         __builtin_clzll(bound - bound / 64) != __builtin_clzll((uint64_t)bound + bound / 64);
     const double gain =
         after.failing * log(failing_share(after) / failing_share(held->before)) * (is_on_limit ? 1.001 : 1);
-    if (gain > held->gain) {
+    if (gain > held->gain && (!held->is_wide || after.failing == held->before.failing)) {
         held->best = *entered;
         held->gain = gain;
     }
@@ -198,7 +122,7 @@ static void enter_bounds(contest *held, const GArray *points, term subject, int6
     headcount after = {0};
     double failing_before = 0;
     for (int i = step > 0 ? 0 : (int)points->len - 1; i >= 0 && i < (int)points->len; i += step) {
-        if (all[i].value == MISSING) {
+        if (all[i].value == SAMPLE_MISSING) {
             continue;
         }
         count_point(&after, &all[i]);
@@ -240,30 +164,26 @@ static void enter_subject(contest *held, const GArray *points, term subject, int
     }
 }
 
-/* With few failing cases, less evidence will do: a rule that is too narrow hides nothing. */
-static bool add_term(const samples *seen, GArray *rule) {
-    contest held = {0};
+/* With few failing cases, less evidence will do: a rule that is too narrow hides nothing. A term of a wide
+ * rule must be worth the risk that a failing case lies beyond it. */
+static bool add_term(const lesson *from, GArray *rule) {
+    const samples *seen = from->seen;
+    contest held = {.is_wide = from->is_wide};
     for (int column = 0; column < (int)seen->subjects->len; column++) {
-        g_autoptr(GArray) points = list_points(seen, rule, -1, column);
+        g_autoptr(GArray) points = list_points(from, rule, -1, column);
         held.before = count_points(points, NULL, true);
         if (held.before.passing == 0) {
             return false;
         }
-        enter_subject(&held, points, g_array_index(seen->subjects, term, column), value_at(seen, 0, column));
+        enter_subject(&held, points, g_array_index(seen->subjects, term, column),
+                      sample_value(seen, from->chosen, column));
     }
-    if (held.gain <= 0 || held.gain < MIN(CONVINCING_GAIN, held.before.failing / CONVINCING_GAIN)) {
+    const double share = held.before.failing / CONVINCING_GAIN;
+    if (held.gain <= 0 || held.gain < (from->is_wide ? share : MIN(CONVINCING_GAIN, share))) {
         return false;
     }
     g_array_append_val(rule, held.best);
     return true;
-}
-
-/* Later terms may leave an earlier one nothing to do, or cases to shut out that fail about as often. */
-static bool is_idle(const GArray *points, const term *tested) {
-    const headcount inside = count_points(points, tested, true);
-    const headcount outside = count_points(points, tested, false);
-    return outside.passing == 0 ||
-           (failing_share(inside) < 0.95 && failing_share(outside) > failing_share(inside) / 2);
 }
 
 /* Moves a bound out over the failing cases beside it, up to the first that passes. */
@@ -272,7 +192,7 @@ static void loosen(const GArray *points, term *bound) {
     const point *all = (const point *)points->data;
     for (int pass = 0; pass < 2; pass++) {
         for (int i = step > 0 ? 0 : (int)points->len - 1; i >= 0 && i < (int)points->len; i += step) {
-            if (all[i].value == MISSING || term_allows(bound, all[i].value)) {
+            if (all[i].value == SAMPLE_MISSING || term_allows(bound, all[i].value)) {
                 continue;
             }
             if (pass == 0 && !all[i].fails && !bound->has_passed) {
@@ -287,35 +207,114 @@ static void loosen(const GArray *points, term *bound) {
     }
 }
 
-GArray *rule_learn(const samples *seen) {
+/* The last failure seen is seldom the last there is, so a wide bound moves out to a power of two: the one
+ * that it lies beside, or else the next but one. */
+static void widen(term *bound) {
+    const int64_t value = bound->test.values[0];
+    if (value < 4 || value > INT64_C(1) << 60) {
+        return;
+    }
+    const int64_t below = INT64_C(1) << (63 - __builtin_clzll(value));
+    if (bound->test.compare == COMPARE_AT_LEAST) {
+        bound->test.values[0] = value - below <= below / 64 ? below : below / 2;
+    } else {
+        bound->test.values[0] = value == below                    ? below
+                                : 2 * below - value <= below / 64 ? 2 * below
+                                                                  : 4 * below;
+    }
+}
+
+/* Later terms may leave an earlier one nothing to do. */
+static GArray *grow_rule(const lesson *from) {
     GArray *rule = g_array_new(false, false, sizeof(term));
-    while (rule->len < MOST_TERMS && add_term(seen, rule)) {
+    while (rule->len < MOST_TERMS && add_term(from, rule)) {
     }
     for (int i = 0; i < (int)rule->len; i++) {
         term *tested = &g_array_index(rule, term, i);
-        g_autoptr(GArray) points = list_points(seen, rule, i, tested->column);
-        if (is_idle(points, tested)) {
+        g_autoptr(GArray) points = list_points(from, rule, i, tested->column);
+        const bool is_bound = tested->test.compare >= COMPARE_AT_MOST && !tested->spelling;
+        if (count_points(points, tested, false).passing == 0) {
             g_array_remove_index(rule, i--);
-        } else if (tested->test.compare >= COMPARE_AT_MOST && !tested->spelling) {
+        } else if (is_bound && from->is_wide) {
+            widen(tested);
+        } else if (is_bound) {
             loosen(points, tested);
         }
     }
     return rule;
 }
 
+static headcount count_allowed(const lesson *from, const GArray *rule) {
+    g_autoptr(GArray) points = list_points(from, rule, -1, 0);
+    return count_points(points, NULL, true);
+}
+
+/* A rule that names one large size has as many failing cases as were tried there, which says nothing. */
+static bool pins_size(const GArray *rule) {
+    for (unsigned i = 0; i < rule->len; i++) {
+        const term *tested = &g_array_index(rule, term, i);
+        if (tested->test.compare == COMPARE_AMONG && !tested->spelling &&
+            tested->test.values[0] >= LARGE_SIZE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void mark_explained(const samples *seen, const GArray *rule, bool *is_explained) {
+    for (unsigned row = 0; row < seen->fails->len; row++) {
+        is_explained[row] |= sample_fails(seen, row) && rule_allows(seen, rule, -1, row);
+    }
+}
+
+GArray *rule_learn(const samples *seen) {
+    const unsigned rows = seen->fails->len;
+    g_autofree bool *is_explained = g_new0(bool, rows);
+    g_autofree bool *is_other = g_new0(bool, rows);
+    g_autoptr(GArray) no_terms = g_array_new(false, false, sizeof(term));
+    lesson from = {seen, is_explained, 0, false};
+    const double failing = count_allowed(&from, no_terms).failing;
+    g_autoptr(GArray) own = NULL;
+    bool all_are_sharp = true;
+    for (int bug = 0; bug < MOST_BUGS && from.chosen < rows; bug++) {
+        g_autoptr(GArray) rule = grow_rule(&from);
+        const headcount allowed = count_allowed(&from, rule);
+        const bool is_sharp = allowed.passing <= allowed.failing / 100;
+        const bool is_large = is_sharp && !pins_size(rule) && rule->len < MOST_TERMS - 1 &&
+                              allowed.failing >= LARGE_SHARE * failing;
+        if (is_large && bug == 0) {
+            return g_steal_pointer(&rule);
+        }
+        all_are_sharp &= is_sharp;
+        mark_explained(seen, rule, is_explained);
+        if (is_large) {
+            mark_explained(seen, rule, is_other);
+        }
+        own = own ? own : g_steal_pointer(&rule);
+        while (from.chosen < rows && (is_explained[from.chosen] || !sample_fails(seen, from.chosen))) {
+            from.chosen++;
+        }
+    }
+    is_other[0] = false;
+    return all_are_sharp && from.chosen == rows ? g_steal_pointer(&own)
+                                                : grow_rule(&(lesson){seen, is_other, 0, true});
+}
+
 GArray *rule_learn_floor(const samples *seen) {
     GArray *rule = g_array_new(false, false, sizeof(term));
+    g_autofree bool *is_explained = g_new0(bool, seen->fails->len);
+    const lesson from = {.seen = seen, .is_explained = is_explained};
     term best = {0};
     double most_passing = 0;
     for (int column = 0; column < (int)seen->subjects->len; column++) {
         const term *subject = &g_array_index(seen->subjects, term, column);
-        g_autoptr(GArray) points = list_points(seen, rule, -1, column);
+        g_autoptr(GArray) points = list_points(&from, rule, -1, column);
         const point *least = (const point *)points->data;
         while (!least->fails) {
             least++;
         }
         if (subject->spelling || least->value < FLOOR_LEAST ||
-            count_points(points, NULL, true).failing < (double)FLOOR_SAMPLES) {
+            count_points(points, NULL, true).failing < FLOOR_SAMPLES) {
             continue;
         }
         const int exponent = 63 - __builtin_clzll(least->value) - FLOOR_MARGIN_BITS;
@@ -327,23 +326,4 @@ GArray *rule_learn_floor(const samples *seen) {
         }
     }
     return most_passing > 0 ? g_array_append_val(rule, best) : rule;
-}
-
-void term_print(const term *printed, bool opposite, GString *text) {
-    static const char *const signs[][2] = {[COMPARE_AMONG] = {"=", "!="},
-                                           [COMPARE_NOT_AMONG] = {"!=", "="},
-                                           [COMPARE_AT_MOST] = {"<=", ">"},
-                                           [COMPARE_AT_LEAST] = {">=", "<"}};
-    const condition *test = &printed->test;
-    const field_declaration *spelling = printed->spelling;
-    char number[NUMBER_MAX_TEXT];
-    g_string_append_printf(text, " %s", printed->subject);
-    if (test->modulus) {
-        g_string_append_printf(text, "%%%" PRId64, test->modulus);
-    }
-    g_string_append(
-        text, signs[spelling && test->compare == COMPARE_AT_MOST ? COMPARE_AMONG : test->compare][opposite]);
-    g_string_append(text, !spelling           ? number_print(test->values[0], number)
-                          : spelling->choices ? spelling->choices[test->values[0]]
-                                              : value_print(spelling, test->values[0], number));
 }
