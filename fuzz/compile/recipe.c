@@ -1,13 +1,13 @@
 /* Runs a recipe's commands stage by stage, and shows what a failing one said. */
 #include "compile/recipe.h"
 
+#include "base/group.h"
 #include "base/interrupt.h"
 #include "base/status.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -35,19 +35,12 @@ typedef struct {
     int messages; /* a file in memory, so that commands that run at once do not mix their lines */
 } running_command;
 
-/* A group of its own lets a compiler driver be ended together with the programs that it started. */
-static void prepare_child(void *unused) {
-    (void)unused;
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-}
-
 static bool start(running_command *command, GError **error) {
     g_autoptr(GError) cause = NULL;
     command->messages = memfd_create("messages", MFD_CLOEXEC);
     return g_spawn_async_with_fds(NULL, command->words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
-                                  prepare_child, NULL, &command->pid, -1, command->messages,
-                                  command->messages, &cause) ||
+                                  group_guard, GINT_TO_POINTER(getpid()), &command->pid, -1,
+                                  command->messages, command->messages, &cause) ||
            fail(error, "cannot run the compiler: %s; `brink doctor` says what to install", cause->message);
 }
 
