@@ -3,6 +3,7 @@
  * The host half also leaves options for the linker in OUTPUT.link, which serve again after the link:
  * brink-lower weaken MODULE OUTPUT.link... */
 #include "canaries.h"
+#include "line_table.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -68,6 +69,7 @@ static function_facts *lower_function(value function) {
         check_loops(facts);
         add_coverage(facts);
     }
+    mark_lines(facts);
     if (lower.device) {
         check_accesses(facts);
         bind_device_calls(facts);
@@ -141,6 +143,8 @@ int main(int count, char **words) {
     lower.module = read_module(words[2]);
     lower.library = read_module(words[4]);
 
+    note_assignments();
+
     /* None of these passes moves an operation to where the source would not have done it. */
     if (lower.device) {
         retarget_module();
@@ -154,6 +158,7 @@ int main(int count, char **words) {
         choose_canaries();
     }
 
+    note_symbols();
     g_autoptr(GPtrArray) all_facts = g_ptr_array_new();
     for (value function = LLVMGetFirstFunction(lower.module); function;
          function = LLVMGetNextFunction(function)) {
@@ -178,6 +183,7 @@ int main(int count, char **words) {
             give_up(path, "cannot be written");
         }
     }
+    describe_lines(words[6]);
     LLVMStripModuleDebugInfo(lower.module);
     link_library();
     char *message = NULL;
