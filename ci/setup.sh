@@ -8,7 +8,7 @@ packages=(
     clang-19 libclang-19-dev libclang-rt-19-dev llvm-19-dev lld-19
     libamdhip64-dev librocprim-dev hipcc
     libglib2.0-dev libjansson-dev libxxhash-dev libdlpack-dev libcmocka-dev jq python3-numpy libpython3.11
-    python3-hypothesis
+    python3-hypothesis afl++ zip unzip
 )
 case "$*" in
 "") ;;

@@ -78,60 +78,63 @@ static clause path(const search *searcher, const trait_table *table, random_stre
     return clause_between(chosen, value, value, value);
 }
 
-static void add_clause(bet *made, clause added, int size) {
-    if (added.trait >= 0 && (added.trait != size || added.modulus)) {
-        made->clauses[made->clause_count++] = added;
-    }
-}
-
 void bets_place(bet_book *book, const search *searcher, const trait_table *table, random_stream *random) {
+    const clause nothing = clause_between(0, INT64_MIN, INT64_MAX, 0);
     book->count = table->first[TRAIT_SIZE + 1] ? BET_COUNT : 0;
     memset(book->stakes, FIRST_STAKE, sizeof book->stakes);
-    for (bet *made = book->entries; made < book->entries + book->count; made++) {
+    for (int bet = 0; bet < book->count; bet++) {
         const int size = any_trait(table, TRAIT_SIZE, random);
-        made->clause_count = 0;
-        if (!random_one_in(random, 3)) {
-            add_clause(made, path(searcher, table, random), size);
+        const clause drawn[BET_CLAUSES] = {
+            random_one_in(random, 3) ? nothing : path(searcher, table, random),
+            random_one_in(random, 2) ? nothing : floor_of(any_trait(table, TRAIT_SIZE, random), random),
+            random_one_in(random, 2) ? nothing : guard(any_trait(table, TRAIT_SIZE, random), random)};
+        for (int row = 0; row < BET_CLAUSES - 1; row++) {
+            const bool fits = drawn[row].trait >= 0 && (drawn[row].trait != size || drawn[row].modulus);
+            book->clauses[row][bet] = fits ? drawn[row] : nothing;
         }
-        if (random_one_in(random, 2)) {
-            add_clause(made, floor_of(any_trait(table, TRAIT_SIZE, random), random), size);
-        }
-        if (random_one_in(random, 2)) {
-            add_clause(made, guard(any_trait(table, TRAIT_SIZE, random), random), size);
-        }
-        made->clauses[made->clause_count++] = trigger(size, random);
+        book->clauses[BET_CLAUSES - 1][bet] = trigger(size, random);
     }
 }
 
-static bool is_met(const bet *tested, const int64_t *values) {
-    int left = tested->clause_count;
-    while (left > 0 && clause_allows(&tested->clauses[left - 1], values[tested->clauses[left - 1].trait])) {
-        left--;
+/* Sieves by the rarest clause first. A branch on each outcome would be mispredicted too often. */
+static int list_met(const bet_book *book, const int64_t *values, uint16_t met[BET_COUNT]) {
+    int count = book->count;
+    for (int row = BET_CLAUSES - 1; row >= 0; row--) {
+        const int before = count;
+        count = 0;
+        for (int i = 0; i < before; i++) {
+            const uint16_t bet = row == BET_CLAUSES - 1 ? (uint16_t)i : met[i];
+            const clause *tested = &book->clauses[row][bet];
+            met[count] = bet;
+            count += clause_allows(tested, values[tested->trait]);
+        }
     }
-    return left == 0;
+    return count;
 }
 
 int bets_worth(const bet_book *book, const int64_t values[MAX_TRAITS]) {
+    uint16_t met[BET_COUNT];
     int worth = 0;
-    for (int i = 0; i < book->count; i++) {
-        worth += book->stakes[i] && is_met(&book->entries[i], values) ? book->stakes[i] : 0;
+    for (int i = list_met(book, values, met); i > 0; i--) {
+        worth += book->stakes[met[i - 1]];
     }
     return worth;
 }
 
 void bets_discount(bet_book *book, const int64_t values[MAX_TRAITS], int halvings) {
-    for (int i = 0; i < book->count; i++) {
-        if (book->stakes[i] && is_met(&book->entries[i], values)) {
-            book->stakes[i] >>= halvings;
-        }
+    uint16_t met[BET_COUNT];
+    for (int i = list_met(book, values, met); i > 0; i--) {
+        book->stakes[met[i - 1]] >>= halvings;
     }
 }
 
-const bet *bets_pick(const bet_book *book, random_stream *random) {
+void bets_pick(const bet_book *book, random_stream *random, clause picked[BET_CLAUSES]) {
     uint64_t best = random_below(random, book->count);
     for (int i = 1; i < PICKS; i++) {
         const uint64_t other = random_below(random, book->count);
         best = book->stakes[other] > book->stakes[best] ? other : best;
     }
-    return &book->entries[best];
+    for (int row = 0; row < BET_CLAUSES; row++) {
+        picked[row] = book->clauses[row][best];
+    }
 }

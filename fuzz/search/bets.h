@@ -5,18 +5,13 @@
 
 #include "search/traits.h"
 
-enum { BET_COUNT = 1024, BET_MAX_CLAUSES = 4 };
+enum { BET_COUNT = 1024, BET_CLAUSES = 4 };
 
-typedef struct {
-    int clause_count;
-    clause clauses[BET_MAX_CLAUSES]; /* the one that sets the bug off is the last */
-} bet;
-
-/* Plain data. */
+/* Plain data. A bet has a clause in each row, some of which ask nothing. */
 typedef struct {
     int count;
     uint8_t stakes[BET_COUNT]; /* in proportion to the chance that the bug is there and has not shown */
-    bet entries[BET_COUNT];
+    clause clauses[BET_CLAUSES][BET_COUNT];
 } bet_book;
 
 void bets_place(bet_book *book, const search *searcher, const trait_table *table, random_stream *random);
@@ -27,7 +22,7 @@ int bets_worth(const bet_book *book, const int64_t values[MAX_TRAITS]);
 /* Divides those stakes by 2^halvings. */
 void bets_discount(bet_book *book, const int64_t values[MAX_TRAITS], int halvings);
 
-/* One that is likely still open. The book must have some. */
-const bet *bets_pick(const bet_book *book, random_stream *random);
+/* Gives the clauses of one that is likely still open. The book must have some. */
+void bets_pick(const bet_book *book, random_stream *random, clause picked[BET_CLAUSES]);
 
 #endif

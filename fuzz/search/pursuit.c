@@ -12,7 +12,7 @@
 /* In turns, each of which is one case: the pursuit takes all of the first, and half up to the end of the
  * opening. Later it takes some while it has fresh leads, and a few for ever. */
 enum { OWN_TURNS = 32, OPENING_TURNS = 512, FRESH_ONE_IN = 8, STALE_ONE_IN = 1024, FRESH_TRIES = 12 };
-enum { FIRST_STEPS = 96, LATER_STEPS = 24, LEAD_STEPS = 8, LEADS_A_TURN = 6 };
+enum { FIRST_STEPS = 48, LATER_STEPS = 24, LEAD_STEPS = 8, LEADS_A_TURN = 6 };
 
 /* A clause of a lead outweighs every bet together. */
 enum { CLAUSE_WORTH = BET_COUNT * UINT8_MAX };
@@ -75,8 +75,9 @@ static void weigh(climb *state, draft *work) {
 }
 
 static void chase_a_bet(pursuit *hunt, draft *work) {
-    const bet *chased = bets_pick(&hunt->bets, &hunt->random);
-    clauses_establish(&hunt->table, chased->clauses, chased->clause_count, work, &hunt->random);
+    clause chased[BET_CLAUSES];
+    bets_pick(&hunt->bets, &hunt->random, chased);
+    clauses_establish(&hunt->table, chased, BET_CLAUSES, work, &hunt->random);
 }
 
 static void wander(pursuit *hunt, draft *work) {

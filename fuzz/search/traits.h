@@ -48,8 +48,10 @@ static inline clause clause_remainder(int of, int64_t modulus, int64_t remainder
 }
 
 static inline bool clause_allows(const clause *tested, int64_t value) {
-    return value >= tested->least && value <= tested->most &&
-           (!tested->modulus || value % tested->modulus == tested->aim);
+    if (tested->modulus) {
+        return value > 0 && value % tested->modulus == tested->aim;
+    }
+    return (value >= tested->least) & (value <= tested->most);
 }
 
 /* Changes a valid draft, and settles it, so that it may meet all the clauses. */
