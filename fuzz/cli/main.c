@@ -3,16 +3,19 @@
 
 #include "base/interrupt.h"
 #include "base/status.h"
+#include "campaign/store.h"
 #include "cli/amount.h"
 #include "compile/compile.h"
+#include "report/results.h"
 #include "report/text.h"
 
 #include <errno.h>
 #include <locale.h>
 #include <unistd.h>
 
-static const verb *const verbs[] = {&init_verb,     &list_verb,  &fuzz_verb,  &run_verb,   &replay_verb,
-                                    &minimize_verb, &repro_verb, &build_verb, &doctor_verb};
+static const verb *const verbs[] = {&init_verb,   &list_verb,   &fuzz_verb,  &run_verb,
+                                    &replay_verb, &report_verb, &known_verb, &minimize_verb,
+                                    &repro_verb,  &build_verb,  &doctor_verb};
 
 #define USUAL_FOLDER "brink-out"
 
@@ -36,7 +39,7 @@ static const struct {
       "OTHER"}},
     {TAKES_FULL,
      {"full", 0, 0, G_OPTION_ARG_NONE, &typed.full, "Run every block on sim, not a sample", NULL}},
-    {TAKES_OUT | KEEPS_RECORD,
+    {TAKES_OUT | KEEPS_RECORD | MERGES_RECORDS,
      {"out", 0, 0, G_OPTION_ARG_FILENAME, &typed.folder,
       "The folder for findings, reports and the corpus (brink-out)", "DIR"}},
     {OUT_RECORDS, {"out", 0, 0, G_OPTION_ARG_FILENAME, &typed.folder, "Write reports in this folder", "DIR"}},
@@ -151,12 +154,6 @@ static const char *find_out_option(char **words) {
     return folder;
 }
 
-/* The folder in which this command leaves a record, or NULL. */
-static const char *find_record_folder(const verb *chosen, char **words) {
-    const char *folder = chosen->takes & (KEEPS_RECORD | OUT_RECORDS) ? find_out_option(words) : NULL;
-    return !folder && chosen->takes & KEEPS_RECORD ? USUAL_FOLDER : folder;
-}
-
 static bool holds_record(const char *folder) {
     g_autofree char *path = g_build_filename(folder, RECORD_FILE, NULL);
     return *folder && g_file_test(path, G_FILE_TEST_EXISTS);
@@ -170,26 +167,41 @@ static char *name_chosen_device(void) {
     return g_strjoin(" ", typed.device ? typed.device : "sim", typed.arch, NULL);
 }
 
-/* A command line that cannot be read makes no folder, but it does end the life of the reports in one. */
+/* A command line that cannot be read makes no folder, but it does end the life of the reports in one. A
+ * folder that another run holds is left alone. */
+static record *begin_record(const verb *chosen, const char *folder, const char *command, GError **error) {
+    const bool understood = !*error;
+    GError **reported = understood ? error : NULL;
+    folder = !folder && chosen->takes & (KEEPS_RECORD | MERGES_RECORDS) ? USUAL_FOLDER : folder;
+    if (!folder || !(chosen->takes & (KEEPS_RECORD | OUT_RECORDS | MERGES_RECORDS)) ||
+        (!understood && !holds_record(folder)) || !store_claim(folder, reported)) {
+        return NULL;
+    }
+    results_withdraw(folder);
+    g_autofree char *where_run = name_chosen_device();
+    return chosen->takes & MERGES_RECORDS ? NULL : record_begin(folder, command, where_run, reported);
+}
+
 static exit_status run_verb_with(const verb *chosen, char **words, GError **error) {
     g_autofree char *command = text_command((const char *const *)words);
-    const char *folder = find_record_folder(chosen, words);
+    const char *folder = find_out_option(words);
     invocation given = {0};
-    const bool understood = read_options(chosen, words + 1, words[0], &given, error);
+    read_options(chosen, words + 1, words[0], &given, error);
     interrupt_catch();
-    record *kept = NULL;
-    if (folder && (understood || holds_record(folder))) {
-        g_autofree char *where_run = name_chosen_device();
-        kept = record_begin(folder, command, where_run, understood ? error : NULL);
-    }
+    record *kept = begin_record(chosen, folder, command, error);
     given.out.record = kept;
     exit_keep_record(kept);
     exit_status status = *error ? EXIT_USAGE : chosen->run(&given, error);
     status = *error ? exit_worst(status, exit_for_error(*error)) : status;
+    status = fflush(stdout) != 0 || ferror(stdout) ? EXIT_USAGE : status;
     g_autoptr(GError) unwritten = NULL;
     if (!record_end(kept, status, *error, &unwritten)) {
         status_note("%s", unwritten->message);
         return EXIT_USAGE;
+    }
+    if ((kept || chosen->takes & MERGES_RECORDS) && !*error && !given.out.json) {
+        g_autofree char *page = g_build_filename(given.folder, RECORD_REPORTS_FOLDER, RECORD_PAGE_FILE, NULL);
+        status_note("the report is %s", page);
     }
     return status;
 }

@@ -28,8 +28,9 @@ enum {
     TAKES_KNOWN = 32
 };
 
-/* These take --out, and leave a record and its reports there: always, or only if --out is given. */
-enum { KEEPS_RECORD = 64, OUT_RECORDS = 128 };
+/* These take --out, and leave a record and its reports there: of their run, always or only if --out is given;
+ * or of other runs, in which case they write it themselves. The folder is claimed before they start. */
+enum { KEEPS_RECORD = 64, OUT_RECORDS = 128, MERGES_RECORDS = 256 };
 
 typedef struct {
     const char *name;
@@ -43,8 +44,8 @@ typedef struct {
     exit_status (*run)(const invocation *given, GError **error);
 } verb;
 
-extern const verb init_verb, list_verb, fuzz_verb, run_verb, replay_verb, minimize_verb, repro_verb,
-    build_verb, doctor_verb;
+extern const verb init_verb, list_verb, fuzz_verb, run_verb, replay_verb, report_verb, known_verb,
+    minimize_verb, repro_verb, build_verb, doctor_verb;
 
 /* From now on, the functions below keep in this record what they find was not tested. */
 void exit_keep_record(record *kept);

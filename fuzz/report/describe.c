@@ -137,6 +137,28 @@ char *describe_device(const target_origin *origin) {
                         : g_strdup(origin->device->name);
 }
 
+const char *describe_kind(const char *name) {
+    static const char *const titles[] = {[KIND_WRONG_VALUE] = "gives a wrong value",
+                                         [KIND_WRONG_SHAPE] = "gives an output of the wrong shape",
+                                         [KIND_UNWRITTEN] = "leaves output unwritten",
+                                         [KIND_OUT_OF_BOUNDS] = "accesses memory out of bounds",
+                                         [KIND_MISALIGNED] = "makes a misaligned access",
+                                         [KIND_WRAPPED_INDEX] = "uses an index that has wrapped",
+                                         [KIND_INPUT_MODIFIED] = "modifies its input",
+                                         [KIND_OVERFLOW] = "overflows a signed integer",
+                                         [KIND_LAUNCH_ERROR] = "fails to launch",
+                                         [KIND_BAD_PLAN] = "makes an invalid plan",
+                                         [KIND_NONDETERMINISTIC] = "gives different bits from run to run",
+                                         [KIND_HANG] = "never finishes",
+                                         [KIND_CRASH] = "crashes"};
+    for (finding_kind kind = 0; kind < G_N_ELEMENTS(titles); kind++) {
+        if (g_str_equal(name, kind_name(kind))) {
+            return titles[kind];
+        }
+    }
+    return "fails";
+}
+
 const char *describe_forgiveness(const finding *found) {
     switch (found->failure.kind) {
     case KIND_OUT_OF_BOUNDS:

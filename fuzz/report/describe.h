@@ -32,6 +32,9 @@ char *describe_actual(const finding *found);
 /* "sim (gfx90a)" */
 char *describe_device(const target_origin *origin);
 
+/* What a target does that has a finding of this kind: "gives a wrong value". Not a new string. */
+const char *describe_kind(const char *name);
+
 /* Why real hardware may not show this kind of failure. Not a new string. */
 const char *describe_forgiveness(const finding *found);
 

@@ -4,7 +4,7 @@
 #include "check/case_file.h"
 #include "report/describe.h"
 #include "report/forms.h"
-#include "report/json.h"
+#include "report/results.h"
 #include "report/text.h"
 
 #include <errno.h>
@@ -97,27 +97,70 @@ static bool write_entry(const finding *found, const char *folder, GError **error
     return write_file(folder, FINDING_RECORD_FILE, text, error);
 }
 
-bool finding_write(finding *found, const char *parent, GError **error) {
-    g_autofree char *leaf = finding_name(found);
-    g_autofree char *directory = g_build_filename(parent, leaf, NULL);
+static bool write_files(const void *found, const char *draft, GError **error) {
+    return write_cases(found, draft, error) && write_entry(found, draft, error) &&
+           write_proof(found, draft, error);
+}
+
+/* Returns the folder's path, a new string. */
+static char *write_folder(const char *parent, const char *name,
+                          bool (*fill)(const void *source, const char *draft, GError **error),
+                          const void *source, GError **error) {
+    g_autofree char *directory = g_build_filename(parent, name, NULL);
     g_autofree char *draft = g_build_filename(parent, ".draft-XXXXXX", NULL);
     g_autoptr(GError) cause = NULL;
     if (g_mkdir_with_parents(parent, 0777) != 0 || !g_mkdtemp_full(draft, 0777)) {
         fail(&cause, "%s", g_strerror(errno));
     } else {
-        if (write_cases(found, draft, &cause) && write_entry(found, draft, &cause) &&
-            write_proof(found, draft, &cause)) {
+        if (fill(source, draft, &cause)) {
             publish(draft, directory, &cause);
         }
         folder_remove(draft);
     }
     if (cause) {
-        return fail(
-            error,
-            "cannot write a finding in '%s' (%s); make room there, or choose another folder with --out",
-            parent, cause->message);
+        fail(error,
+             "cannot write a finding in '%s' (%s); make room there, or choose another folder with --out",
+             parent, cause->message);
+        return NULL;
     }
-    g_free(found->directory);
-    found->directory = g_steal_pointer(&directory);
-    return true;
+    return g_steal_pointer(&directory);
+}
+
+bool finding_write(finding *found, const char *parent, GError **error) {
+    g_autofree char *name = finding_name(found);
+    char *directory = write_folder(parent, name, write_files, found, error);
+    if (directory) {
+        g_free(found->directory);
+        found->directory = directory;
+    }
+    return directory;
+}
+
+/* brink writes only plain files and folders. A link could bring any file of this machine into a folder that
+ * is about to be published. */
+static bool copy_files(const void *source, const char *draft, GError **error) {
+    g_auto(GStrv) names = folder_names(source, error);
+    bool good = names;
+    for (GStrv name = names; good && *name; name++) {
+        g_autofree char *from = g_build_filename(source, *name, NULL);
+        g_autofree char *to = g_build_filename(draft, *name, NULL);
+        if (g_file_test(from, G_FILE_TEST_IS_SYMLINK)) {
+            continue;
+        }
+        if (g_file_test(from, G_FILE_TEST_IS_DIR)) {
+            g_mkdir_with_parents(to, 0777);
+            good = copy_files(from, to, error);
+            continue;
+        }
+        size_t length = 0;
+        g_autofree char *bytes = results_read_text(from, &length, error);
+        good = bytes &&
+               g_file_set_contents_full(to, bytes, (gssize)length, G_FILE_SET_CONTENTS_DURABLE, 0666, error);
+    }
+    return good;
+}
+
+bool finding_copy(const char *directory, const char *parent, const char *name, GError **error) {
+    g_autofree char *copy = write_folder(parent, name, copy_files, directory, error);
+    return copy;
 }

@@ -7,6 +7,7 @@
 void terminal_verdict(const reporter *out, const target *tested, const test_case *ran, const verdict *result,
                       const char *label);
 void terminal_finding(const reporter *out, const finding *found, const char *label);
+void terminal_recorded(const reporter *out, const json_t *found);
 void terminal_fixed(const reporter *out, const char *target_name, const char *directory);
 void terminal_check(const reporter *out, bool failing, int status, const char *said);
 void terminal_summary(const reporter *out, const summary *total);

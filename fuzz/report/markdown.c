@@ -40,26 +40,14 @@ static void write_source(const page *out, const char *lead, const source_line *l
 }
 
 static void write_description(const page *out) {
-    static const char *const titles[] = {[KIND_WRONG_VALUE] = "gives a wrong value",
-                                         [KIND_WRONG_SHAPE] = "gives an output of the wrong shape",
-                                         [KIND_UNWRITTEN] = "leaves output unwritten",
-                                         [KIND_OUT_OF_BOUNDS] = "accesses memory out of bounds",
-                                         [KIND_MISALIGNED] = "makes a misaligned access",
-                                         [KIND_WRAPPED_INDEX] = "uses an index that has wrapped",
-                                         [KIND_INPUT_MODIFIED] = "modifies its input",
-                                         [KIND_OVERFLOW] = "overflows a signed integer",
-                                         [KIND_LAUNCH_ERROR] = "fails to launch",
-                                         [KIND_BAD_PLAN] = "makes an invalid plan",
-                                         [KIND_NONDETERMINISTIC] = "gives different bits from run to run",
-                                         [KIND_HANG] = "never finishes",
-                                         [KIND_CRASH] = "crashes"};
     const verdict *failure = &out->found->failure;
     const char *name = code(out, g_strdup(out->found->tested->name), false);
-    g_string_append_printf(out->text, "# %s %s%s%s\n\n## Description\n\n", name, titles[failure->kind],
-                           *failure->operands ? ": " : "", prose(out, g_strdup(failure->operands)));
+    g_string_append_printf(out->text, "# %s %s%s%s\n\n## Description\n\n", name,
+                           describe_kind(kind_name(failure->kind)), *failure->operands ? ": " : "",
+                           prose(out, g_strdup(failure->operands)));
     g_string_append_printf(out->text, "On a valid call with %s of tensors, %s %s: %s.\n\n",
-                           prose(out, describe_memory(&out->found->failing)), name, titles[failure->kind],
-                           prose(out, g_strdup(failure->reason)));
+                           prose(out, describe_memory(&out->found->failing)), name,
+                           describe_kind(kind_name(failure->kind)), prose(out, g_strdup(failure->reason)));
     write_source(out, failure->blamed.line ? "The cause is at" : "It happens at", verdict_site(failure),
                  failure->operands);
     if (describe_shows_elsewhere(failure)) {

@@ -1,16 +1,26 @@
 /* Writes a record and its reports. The record comes first, and the reports of an earlier one are gone before
  * it, so that a report is never older than the record beside it. */
 #include "report/forms.h"
-#include "report/results.h"
+#include "report/outline.h"
 #include "report/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
+static const struct {
+    const char *file;
+    char *(*make)(const json_t *results);
+} formats[] = {{"junit.xml", junit_report},
+               {"brink.sarif", sarif_report},
+               {"summary.md", digest_report},
+               {RECORD_PAGE_FILE, page_report}};
+
 void results_withdraw(const char *folder) {
-    g_autofree char *reports = g_build_filename(folder, RECORD_REPORTS_FOLDER, NULL);
-    rmdir(reports);
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        g_autofree char *path = g_build_filename(folder, RECORD_REPORTS_FOLDER, formats[i].file, NULL);
+        unlink(path);
+    }
 }
 
 void results_set_aside(const char *folder) {
@@ -56,6 +66,30 @@ static bool write_whole(const char *folder, const char *name, const char *text) 
     return false;
 }
 
+void results_print(const reporter *out, const json_t *results, const char *folder) {
+    JSON_EACH(found, results, "findings") {
+        if (!out->json) {
+            terminal_recorded(out, found);
+            continue;
+        }
+        json_t *line = json_pack("{s:s}", "type", "finding");
+        json_object_update_missing(line, found);
+        if (*json_text_at(found, "directory")) {
+            json_take_text(line, "directory",
+                           g_build_filename(folder, json_text_at(found, "directory"), NULL));
+        }
+        json_print(out->stream, line);
+    }
+    JSON_EACH(entry, results, "targets") {
+        g_autofree char *name = outline_target(entry);
+        summary total = json_to_summary(entry);
+        total.target = out->json ? total.target : name;
+        if (out->json || total.cases) {
+            report_summary(out, &total);
+        }
+    }
+}
+
 bool results_publish(json_t *results, const char *folder, GError **error) {
     results_settle(results);
     place_findings(results, folder);
@@ -63,6 +97,10 @@ bool results_publish(json_t *results, const char *folder, GError **error) {
     g_autofree char *reports = g_build_filename(folder, RECORD_REPORTS_FOLDER, NULL);
     g_autofree char *whole = json_dump_text(results, false);
     bool written = write_whole(folder, RECORD_FILE, whole) && g_mkdir_with_parents(reports, 0777) == 0;
+    for (size_t i = 0; written && i < G_N_ELEMENTS(formats); i++) {
+        g_autofree char *text = formats[i].make(results);
+        written = write_whole(reports, formats[i].file, text);
+    }
     if (!written) {
         fail(error,
              "cannot write the reports in %s (%s): make room there, or choose another folder with --out",

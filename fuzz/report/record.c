@@ -4,7 +4,6 @@
 #include "base/folder.h"
 #include "base/interrupt.h"
 #include "report/results.h"
-#include "report/sources.h"
 
 #include <errno.h>
 
@@ -50,13 +49,22 @@ record *record_begin(const char *folder, const char *command, const char *device
     return kept;
 }
 
+/* The boundaries say so themselves, and another shard may yet reach the row. */
+static bool misses_required_row(const json_t *results) {
+    JSON_EACH(entry, results, "targets") {
+        JSON_EACH(row, json_object_get(entry, "boundary"), "required") {
+            if (*json_text_at(row, "unmet")) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* The reports may never look better than the exit status, even where the record does not show its cause. */
 static void explain_status(const record *kept, exit_status status, const GError *failure) {
     const bool untested = g_error_matches(failure, error_domain(), ERROR_NO_DEVICE);
-    results_settle(kept->results);
-    const bool gated =
-        *json_text_at(kept->run, "require") && json_array_size(json_object_get(kept->results, "unmet"));
-    if (failure && !(untested && gated)) {
+    if (failure && !(untested && misses_required_row(kept->results))) {
         results_add_problem(kept->results, untested ? EXIT_UNTESTED : EXIT_USAGE, failure->message);
     }
     const exit_status shown = results_settle(kept->results);
@@ -108,7 +116,6 @@ void record_summary(record *kept, json_t *line) {
 void record_note(record *kept, const char *target_name, const char *key, json_t *value) {
     json_auto_t *more = json_pack("{s:o}", key, value);
     if (kept) {
-        json_object_set_new(more, "sources", sources_never_run(json_object_get(more, "boundary")));
         results_add_to_target(target_entry(kept, target_name), more);
     }
 }
@@ -130,12 +137,6 @@ void record_shard(record *kept, int index, int count) {
         json_object_set_new(kept->run, "shard", json_pack("{s:i, s:i}", "index", index, "count", count));
         /* A shard that is killed must still be known by its number. */
         results_publish(kept->results, kept->folder, NULL);
-    }
-}
-
-void record_require(record *kept, const char *rows) {
-    if (kept) {
-        json_set_text(kept->run, "require", rows);
     }
 }
 

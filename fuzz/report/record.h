@@ -11,6 +11,7 @@
 #define RECORD_FILE "results.json"
 #define RECORD_EARLIER_FILE "results.earlier.json"
 #define RECORD_REPORTS_FOLDER "reports"
+#define RECORD_PAGE_FILE "index.html"
 #define RECORD_FINDINGS_FOLDER "findings"
 
 enum { RECORD_VERSION = 1 };
@@ -45,9 +46,6 @@ void record_fixed(record *kept, const char *target_name, const char *entry, cons
 
 /* Says that this run is one of `count` shards, so that a merge misses the others. */
 void record_shard(record *kept, int index, int count);
-
-/* Keeps the rows of --require, so that the reports and a merge hold the boundaries against them. */
-void record_require(record *kept, const char *rows);
 
 /* Says that something other than a target was asked for and not tested. */
 void record_gap(record *kept, const char *text);

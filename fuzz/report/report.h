@@ -105,4 +105,7 @@ void report_check(const reporter *out, const finding *found, bool failing, int s
  * of an earlier one for the same signature. */
 bool finding_write(finding *found, const char *parent, GError **error);
 
+/* Copies a finding's folder to `parent`, in the same way. */
+bool finding_copy(const char *directory, const char *parent, const char *name, GError **error);
+
 #endif

@@ -31,6 +31,20 @@ json_t *results_target(json_t *results, const char *name, const char *device_nam
     return entry;
 }
 
+static void add_boundary(json_t *entry, const json_t *more) {
+    json_t *stored = json_object_get(more, "boundary");
+    g_autoptr(boundary) later = stored ? boundary_from_json(stored, NULL) : NULL;
+    if (!later) {
+        return;
+    }
+    stored = json_object_get(entry, "boundary");
+    g_autoptr(boundary) total = stored ? boundary_from_json(stored, NULL) : NULL;
+    if (total) {
+        boundary_merge(total, later);
+    }
+    json_object_set_new(entry, "boundary", boundary_to_json(total ? total : later));
+}
+
 void results_add_to_target(json_t *entry, const json_t *more) {
     summary total = json_to_summary(entry);
     const summary part = json_to_summary(more);
@@ -45,6 +59,7 @@ void results_add_to_target(json_t *entry, const json_t *more) {
     if (*json_text_at(more, "obstacle") && !*json_text_at(entry, "obstacle")) {
         json_set_text(entry, "obstacle", json_text_at(more, "obstacle"));
     }
+    add_boundary(entry, more);
 }
 
 /* Two bugs on one line share a name, and only the entries that list them tell them apart. */

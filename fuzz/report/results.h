@@ -6,7 +6,7 @@
 #include "report/json.h"
 #include "report/report.h"
 
-enum { RESULTS_MAX_BYTES = 64 << 20 };
+enum { RESULTS_MAX_BYTES = 64 << 20, RESULTS_MAX_ENTRIES = 5000 };
 
 /* results.c */
 
@@ -31,20 +31,40 @@ void results_merge(json_t *results, const json_t *more);
  * why it counts as not tested, the requirements that are not met, and the exit status. */
 exit_status results_settle(json_t *results);
 
+/* Whether a run reached its end, or was asked to stop and did. */
+bool results_run_ended(const json_t *run);
+
 /* reading.c */
+
+/* A new string. Refuses what is not a plain file, or is too large, without reading it. */
+char *results_read_text(const char *path, size_t *length, GError **error);
 
 /* A record from its text. Fails if it is none, or of a later version. */
 json_t *results_parse(const char *text, size_t length, GError **error);
 
-/* All that a campaign's folder holds, or the file of a record. Each finding whose folder is there gets its
- * path as "directory". */
+/* All that a campaign's folder holds, or the file of a record. */
 json_t *results_open(const char *path, GError **error);
+
+/* A new string: the folder that results_open reads from. */
+char *results_folder(const char *path);
+
+/* The entry of the finding in a folder, whichever release wrote it. */
+json_t *results_open_finding(const char *directory, GError **error);
+
+/* A new string: where the folder of a finding that those two opened is, or NULL if it has none. */
+char *results_finding_folder(const json_t *found);
 
 /* unrecorded.c: the entry of a finding whose folder has no finding.json, from its case files and its report.
  */
 json_t *results_recover_finding(const char *directory, GError **error);
 
+/* Adds to the entry what the text of that report says. */
+void results_recover_report(json_t *found, const char *report);
+
 /* publish.c */
+
+/* Prints the findings and the summaries of a record that has been published in `folder`. */
+void results_print(const reporter *out, const json_t *results, const char *folder);
 
 /* Removes the folder's reports. That needs no room on the disk. */
 void results_withdraw(const char *folder);

@@ -76,6 +76,22 @@ static void add_unmet(json_t *unmet, const char *sentence) {
     json_array_append_new(unmet, json_text(sentence));
 }
 
+static void check_requirements(const json_t *results, json_t *unmet) {
+    g_autoptr(GPtrArray) boundaries = g_ptr_array_new_with_free_func((GDestroyNotify)boundary_free);
+    JSON_EACH(entry, results, "targets") {
+        const json_t *stored = json_object_get(entry, "boundary");
+        boundary *reached =
+            json_array_size(json_object_get(stored, "required")) ? boundary_from_json(stored, NULL) : NULL;
+        if (reached) {
+            g_ptr_array_add(boundaries, reached);
+        }
+    }
+    g_auto(GStrv) sentences = require_unmet(NULL, boundaries, NULL);
+    for (GStrv sentence = sentences; sentence && *sentence; sentence++) {
+        add_unmet(unmet, *sentence);
+    }
+}
+
 /* One shard by itself is a campaign, but a merge stands for them all. */
 static void check_shards(const json_t *results, json_t *unmet) {
     if (!json_is_true(json_object_get(results, "merged"))) {
@@ -98,11 +114,14 @@ static void check_shards(const json_t *results, json_t *unmet) {
     }
 }
 
+bool results_run_ended(const json_t *run) {
+    return json_is_at(run, "state", "finished") || json_is_at(run, "state", "interrupted");
+}
+
 static exit_status settle_runs(const json_t *results) {
     exit_status status = EXIT_CLEAN;
     JSON_EACH(run, results, "runs") {
-        const bool ended = json_is_at(run, "state", "finished") || json_is_at(run, "state", "interrupted");
-        status = exit_worst(status, ended ? EXIT_CLEAN : EXIT_UNTESTED);
+        status = exit_worst(status, results_run_ended(run) ? EXIT_CLEAN : EXIT_UNTESTED);
     }
     JSON_EACH(problem, results, "problems") {
         const int64_t given = json_count_at(problem, "status");
@@ -127,6 +146,7 @@ exit_status results_settle(json_t *results) {
         tested |= summary_is_conclusive(&total);
     }
     json_t *unmet = json_array();
+    check_requirements(results, unmet);
     check_shards(results, unmet);
     if (status == EXIT_CLEAN && !tested) {
         add_unmet(unmet, "no case was conclusive");

@@ -3,9 +3,7 @@
 
 #include "compile/flags.h"
 
-#include <inttypes.h>
-
-enum { LONGEST_LINE = 240, MOST_LINES_OF_A_RANGE = 6, MOST_LINES_OF_A_TARGET = 400 };
+enum { LONGEST_LINE = 240 };
 
 /* GitHub's and GitLab's checkouts need not hold .git, and a build folder may lie outside them. */
 static char *find_repository(void) {
@@ -51,31 +49,4 @@ json_t *sources_line(const char *line) {
         return json_string(valid);
     }
     return json_sprintf("%.*s\u2026", (int)(g_utf8_offset_to_pointer(valid, LONGEST_LINE) - valid), valid);
-}
-
-static void add_range(json_t *texts, GStrv lines, const json_t *range, int *room) {
-    const int64_t first = MAX(json_integer_value(json_array_get(range, 0)), 1);
-    const int64_t last = MIN(json_integer_value(json_array_get(range, 1)), (int64_t)g_strv_length(lines));
-    for (int64_t number = first; number <= last && number - first < MOST_LINES_OF_A_RANGE && *room;
-         number++) {
-        g_autofree char *key = g_strdup_printf("%" PRId64, number);
-        json_object_set_new(texts, key, sources_line(lines[number - 1]));
-        --*room;
-    }
-}
-
-json_t *sources_never_run(const json_t *reached) {
-    json_t *sources = json_object();
-    int room = MOST_LINES_OF_A_TARGET;
-    JSON_EACH(file, json_object_get(reached, "lines"), "files") {
-        g_auto(GStrv) lines = sources_read(json_text_at(file, "path"));
-        json_t *texts = json_object();
-        JSON_EACH(function, file, "functions") {
-            JSON_EACH(range, function, "never") {
-                add_range(texts, lines, range, &room);
-            }
-        }
-        json_object_set_new(sources, json_text_at(file, "path"), texts);
-    }
-    return sources;
 }

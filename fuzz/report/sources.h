@@ -14,7 +14,4 @@ GStrv sources_read(const char *file);
 /* A line as a record keeps it, cut to a length that a page can show. */
 json_t *sources_line(const char *line);
 
-/* A new object with the text of a boundary's lines that never ran: by path, and then by line number. */
-json_t *sources_never_run(const json_t *reached);
-
 #endif

@@ -1,6 +1,7 @@
 /* Reports for people to read. No byte of the users' text can steer their terminal. */
 #include "report/describe.h"
 #include "report/forms.h"
+#include "report/outline.h"
 #include "report/text.h"
 
 typedef enum { PLAIN = 0, BOLD = 1, FAINT = 2, RED = 31, GREEN = 32, YELLOW = 33 } style;
@@ -16,6 +17,13 @@ G_GNUC_PRINTF(3, 4) static void show(const reporter *out, style shown, const cha
     } else {
         fputs(plain, out->stream);
     }
+}
+
+/* What must stand before users' text that starts a line: GitHub Actions obeys "::" there, after any white
+ * space.
+ */
+static const char *log_guard(const char *text) {
+    return *text == ':' || g_unichar_isspace(g_utf8_get_char_validated(text, -1)) ? "./" : "";
 }
 
 static void end_line(const reporter *out) {
@@ -35,9 +43,7 @@ static void show_row(const reporter *out, const char *name, char *text) {
 static void show_source(const reporter *out, const char *lead, const source_line *line, const char *note) {
     g_autofree char *place = describe_line(line);
     if (place) {
-        /* GitHub Actions obeys a line of its log that starts with "::", after any white space. */
-        const bool could_command = *place == ':' || g_unichar_isspace(g_utf8_get_char_validated(place, -1));
-        show(out, PLAIN, "  %s%s", lead, could_command ? "./" : "");
+        show(out, PLAIN, "  %s", *lead ? lead : log_guard(place));
         show(out, *lead ? PLAIN : BOLD, "%s", place);
         show(out, PLAIN, "%s%s", *line->function ? ", in " : "", line->function);
         end_line(out);
@@ -115,6 +121,17 @@ void terminal_finding(const reporter *out, const finding *found, const char *lab
     end_line(out);
 }
 
+void terminal_recorded(const reporter *out, const json_t *found) {
+    const bool known = json_is_at(found, "status", "known");
+    show(out, known ? YELLOW : RED, "%s%s", known ? "known " : "", json_text_at(found, "kind"));
+    show(out, BOLD, " in %s", json_text_at(found, "target"));
+    g_autofree char *details = outline_plain(found);
+    g_autoptr(GString) indented = g_string_new("\n");
+    g_string_append(indented, g_strchomp(details));
+    g_string_replace(indented, "\n", "\n  ", 0);
+    fprintf(out->stream, "%s\n\n", indented->str);
+}
+
 void terminal_fixed(const reporter *out, const char *target_name, const char *directory) {
     g_autofree char *folder = text_path(directory);
     show(out, GREEN, "fixed");
@@ -182,7 +199,7 @@ static void show_reasons(const reporter *out, summary total, const char *name, i
 
 void terminal_summary(const reporter *out, const summary *total) {
     const bool concluded = summary_is_conclusive(total);
-    show(out, BOLD, "%s: ", total->target);
+    show(out, BOLD, "%s%s: ", log_guard(total->target), total->target);
     if (total->findings > total->known) {
         show_count(out, RED, total->findings - total->known, total->known ? "new finding" : "finding");
     } else if (total->known) {

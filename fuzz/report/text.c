@@ -100,6 +100,20 @@ char *text_block(const char *language, const char *lines) {
     return g_strdup_printf("%s%s\n%s\n%s\n", fence, language, g_strchomp(valid), fence);
 }
 
+void text_markup(GString *markup, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    for (const char *slot; (slot = strchr(format, '%')); format = slot + strlen("%s")) {
+        g_assert(slot[1] == 's');
+        const char *text = va_arg(arguments, const char *);
+        g_autofree char *plain = text_plain(text ? text : "");
+        g_autofree char *escaped = g_markup_escape_text(plain, -1);
+        g_string_append(g_string_append_len(markup, format, slot - format), escaped);
+    }
+    va_end(arguments);
+    g_string_append(markup, format);
+}
+
 char *text_count(int64_t count) {
     GString *digits = g_string_new(NULL);
     g_string_printf(digits, "%" PRId64, count);

@@ -25,6 +25,10 @@ char *text_prose(const char *text);
 char *text_code(const char *text, gboolean in_table);
 char *text_block(const char *language, const char *lines);
 
+/* Appends HTML or XML. The format is ours and has only %s, whose texts may be NULL and are quoted to stand in
+ * an element or an attribute. */
+void text_markup(GString *markup, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* "1,234,567" and "16.0 GiB". */
 char *text_count(int64_t count);
 char *text_bytes(int64_t bytes);

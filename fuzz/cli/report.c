@@ -1,0 +1,131 @@
+/* brink report: one record and one set of reports for several campaigns' folders. Nothing is built or run, so
+ * it works on any machine. */
+#include "base/status.h"
+#include "cli/verb.h"
+#include "known/known.h"
+#include "report/outline.h"
+
+static bool is_same_place(const char *a, const char *b) {
+    g_autofree char *first = realpath(a, NULL);
+    g_autofree char *second = realpath(b, NULL);
+    return first && g_strcmp0(first, second) == 0;
+}
+
+static bool reads_own_folder(const invocation *given) {
+    for (GStrv path = given->arguments; *path; path++) {
+        g_autofree char *folder = results_folder(*path);
+        if (g_file_test(*path, G_FILE_TEST_EXISTS) && is_same_place(folder, given->folder)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t count_runs(const json_t *results) {
+    return json_array_size(json_object_get(results, "runs"));
+}
+
+static int by_falling_runs(const void *left, const void *right) {
+    const size_t a = count_runs(*(json_t *const *)left);
+    const size_t b = count_runs(*(json_t *const *)right);
+    return (a < b) - (a > b);
+}
+
+/* A run's cases are counted once, however often it is named: by itself, in a copy, or in an earlier merge. */
+static bool merge_once(json_t *merged, GPtrArray *parts, GError **error) {
+    g_ptr_array_sort(parts, by_falling_runs);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < parts->len; i++) {
+        const json_t *repeated = NULL;
+        bool has_news = false;
+        JSON_EACH(run, parts->pdata[i], "runs") {
+            const bool is_new = g_hash_table_add(seen, (void *)json_text_at(run, "id"));
+            has_news |= is_new;
+            repeated = is_new ? repeated : run;
+        }
+        if (has_news && repeated) {
+            return fail(error, "two of the folders are merges that both hold %s: give the shards themselves",
+                        json_text_at(repeated, "folder"));
+        }
+        if (has_news) {
+            results_merge(merged, parts->pdata[i]);
+        }
+    }
+    return true;
+}
+
+/* The file that is given now decides, whatever the run was given. */
+static void sort_findings(json_t *part, const known_file *known) {
+    JSON_EACH(found, part, "findings") {
+        const char *place = NULL;
+        const char *reason = known_match_line(known, found, &place);
+        json_set_known(found, reason ? place : NULL, reason);
+    }
+}
+
+/* A folder that cannot be read is an error in the reports, which still hold all the others. The record that
+ * is about to be replaced is spared that, since the error would stay in it. */
+static bool merge(json_t *merged, const invocation *given, bool in_place, GError **error) {
+    g_autoptr(known_file) known = given->known ? known_read(given->known, error) : NULL;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
+    for (GStrv path = given->arguments; *path && !*error; path++) {
+        g_autoptr(GError) cause = NULL;
+        json_t *part = results_open(*path, in_place ? error : &cause);
+        if (cause) {
+            results_add_problem(merged, EXIT_USAGE, cause->message);
+        }
+        if (part && known) {
+            sort_findings(part, known);
+        }
+        if (part) {
+            g_ptr_array_add(parts, part);
+        }
+    }
+    return !*error && merge_once(merged, parts, error);
+}
+
+static bool copy_findings(const json_t *merged, const char *folder, GError **error) {
+    g_autofree char *parent = g_build_filename(folder, RECORD_FINDINGS_FOLDER, NULL);
+    JSON_EACH(found, merged, "findings") {
+        const char *name = json_text_at(found, "name");
+        g_autofree char *source = results_finding_folder(found);
+        g_autofree char *copy = g_build_filename(parent, name, NULL);
+        if (source && !is_same_place(source, copy) && !finding_copy(source, parent, name, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void say_what_is_lacking(const json_t *merged) {
+    json_auto_t *notices = outline_notices(merged);
+    JSON_EACH(notice, notices, "notices") {
+        status_note("%s", json_text_at(notice, "text"));
+    }
+}
+
+static exit_status report(const invocation *given, GError **error) {
+    const bool in_place = reads_own_folder(given);
+    if (!in_place) {
+        results_set_aside(given->folder);
+    }
+    json_auto_t *merged = results_new();
+    json_object_set_new(merged, "merged", json_true());
+    if (!merge(merged, given, in_place, error) || !copy_findings(merged, given->folder, error) ||
+        !results_publish(merged, given->folder, error)) {
+        return EXIT_USAGE;
+    }
+    results_print(&given->out, merged, given->folder);
+    say_what_is_lacking(merged);
+    return (exit_status)json_count_at(merged, "status");
+}
+
+const verb report_verb = {
+    .name = "report",
+    .arguments = "DIR...",
+    .summary = "Merge campaigns' folders into one set of reports",
+    .examples = "  brink report shards/* --out merged\n"
+                "  brink report brink-out --known brink.known\n",
+    .takes = MERGES_RECORDS | TAKES_KNOWN,
+    .run = report,
+};
