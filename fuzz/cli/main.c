@@ -15,7 +15,7 @@
 
 static const verb *const verbs[] = {&init_verb,   &list_verb,   &fuzz_verb,  &run_verb,
                                     &replay_verb, &report_verb, &known_verb, &minimize_verb,
-                                    &repro_verb,  &build_verb,  &doctor_verb};
+                                    &repro_verb,  &canary_verb, &build_verb, &doctor_verb};
 
 #define USUAL_FOLDER "brink-out"
 
