@@ -6,8 +6,26 @@
 #include "compile/flags.h"
 #include "compile/lookup.h"
 
-static bool may_be_directive(const char *comment) {
-    return g_ascii_strncasecmp(comment, "brink-", strlen("brink-")) == 0;
+/* A new string: the lower-case word before a directive's colon. NULL for any other comment. */
+static char *directive_name(const char *comment) {
+    const char *colon = strchr(comment, ':');
+    g_autofree char *name = colon ? g_strchomp(g_ascii_strdown(comment, colon - comment)) : NULL;
+    return name && g_str_has_prefix(name, "brink-") && !strpbrk(name, " \t") ? g_steal_pointer(&name) : NULL;
+}
+
+bool case_comment_is_directive(const char *comment) {
+    g_autofree char *name = directive_name(comment);
+    return name;
+}
+
+void case_comment_append(GString *text, const char *comment) {
+    g_auto(GStrv) lines = g_strsplit_set(comment ? comment : "", "\r\n", -1);
+    for (GStrv line = lines; *line; line++) {
+        /* A comment that reads like a directive must stay a comment. */
+        if (*g_strstrip(*line)) {
+            g_string_append_printf(text, "#%s %s\n", case_comment_is_directive(*line) ? "#" : "", *line);
+        }
+    }
 }
 
 static void add_directive(GString *text, const char *key, const char *value) {
@@ -36,13 +54,7 @@ static void add_against(GString *text, const target *other, const char *here) {
 
 char *case_file_text(const target *tested, const test_case *saved, const char *comment) {
     GString *text = g_string_new(NULL);
-    g_auto(GStrv) lines = g_strsplit_set(comment ? comment : "", "\r\n", -1);
-    for (GStrv line = lines; *line; line++) {
-        /* A comment that reads like a directive must stay a comment. */
-        if (*g_strstrip(*line)) {
-            g_string_append_printf(text, "#%s %s\n", may_be_directive(*line) ? "#" : "", *line);
-        }
-    }
+    case_comment_append(text, comment);
     const target_origin *origin = tested->origin;
     g_autofree char *here = g_get_current_dir();
     add_directive(text, "target", tested->name);
@@ -85,14 +97,12 @@ static void clear_directives(directives *read) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(directives, clear_directives)
 
 static bool read_comment(const char *given, directives *read, GError **error) {
-    const char *colon = strchr(given, ':');
-    g_autofree char *comment =
-        may_be_directive(given) && colon ? g_strchomp(g_ascii_strdown(given, colon - given)) : NULL;
-    if (!comment || strpbrk(comment, " \t")) {
+    g_autofree char *comment = directive_name(given);
+    if (!comment) {
         return true;
     }
     const char *key = comment + strlen("brink-");
-    g_autofree char *escaped = g_strstrip(g_strdup(colon + 1));
+    g_autofree char *escaped = g_strstrip(g_strdup(strchr(given, ':') + 1));
     size_t backslashes = 0;
     for (const char *at = escaped; *at; at++) {
         backslashes = *at == '\\' ? backslashes + 1 : 0;

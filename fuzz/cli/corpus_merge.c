@@ -1,0 +1,237 @@
+/* brink corpus merge: adds the cases and findings of some folders to another. All is read before anything is
+ * written, and nothing that is there is replaced, so a merge can be run again at any time. */
+#include "base/folder.h"
+#include "base/interrupt.h"
+#include "base/status.h"
+#include "campaign/store.h"
+#include "cli/corpus.h"
+#include "report/describe.h"
+
+#include <errno.h>
+
+enum { DEEPEST_FINDING = 8 };
+
+typedef struct {
+    const char *folder; /* interned: where it goes */
+    char *text;
+} planned_entry;
+
+typedef struct {
+    const corpus_request *asked;
+    const GPtrArray *targets; /* of --target; may be empty */
+    GArray *entries;          /* planned_entry */
+    GPtrArray *findings;      /* the paths of their folders */
+} merging;
+
+static void clear_entry(void *cleared) {
+    g_free(((planned_entry *)cleared)->text);
+}
+
+static void plan_entry(merging *plan, const char *corpus_name, const char *text) {
+    g_autofree char *folder =
+        g_build_filename(plan->asked->folder, corpus_name ? "corpus" : NULL, corpus_name, NULL);
+    const planned_entry planned = {g_intern_string(folder), g_strconcat(text, "\n", NULL)};
+    g_array_append_val(plan->entries, planned);
+}
+
+/* One folder may hold the cases of many operators, but a misspelt `op=` must not drop one unseen. */
+static bool plan_for_targets(merging *plan, const case_line *line, GError **error) {
+    static brink_problem problem;
+    g_autofree char *name = case_operator_name(line->text, strlen(line->text));
+    bool is_taken = false;
+    for (unsigned i = 0; i < plan->targets->len; i++) {
+        const target *tested = plan->targets->pdata[i];
+        if (name && g_ascii_strcasecmp(name, tested->op->definition.name) != 0) {
+            continue;
+        }
+        if (!case_line_problem(line, tested->op, &problem, error)) {
+            return false;
+        }
+        g_autofree char *corpus_name = store_name(tested);
+        g_autofree char *text = describe_case(&problem.fields);
+        plan_entry(plan, corpus_name, text);
+        is_taken = true;
+    }
+    if (is_taken || !name || operator_find(name, error)) {
+        return true;
+    }
+    g_prefix_error(error, "%s:%d: ", line->path, line->number);
+    return false;
+}
+
+/* A corpus entry may be of a user's operator that has a built-in one's name, so only a case file is checked.
+ */
+static bool plan_file(merging *plan, const char *path, const char *corpus_name, bool is_entry,
+                      GError **error) {
+    g_autoptr(GPtrArray) lines = case_file_read(path, error);
+    for (unsigned i = 0; lines && i < lines->len; i++) {
+        const case_line *line = lines->pdata[i];
+        if (!corpus_name && plan->targets->len) {
+            if (!plan_for_targets(plan, line, error)) {
+                return false;
+            }
+        } else if (is_entry || corpus_check_line(line, error)) {
+            plan_entry(plan, corpus_name, line->text);
+        } else {
+            return false;
+        }
+    }
+    return lines;
+}
+
+/* A crash of a machine may leave an entry damaged, which should not hold up the rest for ever. */
+static bool plan_corpus(merging *plan, const char *path, const char *corpus_name, GError **error) {
+    g_auto(case_listing) listed;
+    bool good = case_folder_list(path, &listed, error);
+    for (unsigned i = 0; good && i < listed.files->len; i++) {
+        good = plan_file(plan, listed.files->pdata[i], corpus_name, false, error);
+    }
+    for (unsigned i = 0; good && i < listed.entries->len; i++) {
+        g_autoptr(GError) damage = NULL;
+        if (!plan_file(plan, listed.entries->pdata[i], corpus_name, true, &damage)) {
+            status_note("left out: %s", damage->message);
+        }
+    }
+    return good;
+}
+
+/* A new array with the paths of the folders in `part` of a campaign's folder. */
+static GPtrArray *list_part(const char *campaign, const char *part, GError **error) {
+    g_autofree char *path = g_build_filename(campaign, part, NULL);
+    g_auto(GStrv) names =
+        g_file_test(path, G_FILE_TEST_EXISTS) ? folder_names(path, error) : g_new0(char *, 1);
+    GPtrArray *paths = names ? g_ptr_array_new_with_free_func(g_free) : NULL;
+    for (GStrv name = names; name && *name; name++) {
+        g_autofree char *inside = g_build_filename(path, *name, NULL);
+        if (g_file_test(inside, G_FILE_TEST_IS_DIR)) {
+            g_ptr_array_add(paths, g_steal_pointer(&inside));
+        }
+    }
+    return paths;
+}
+
+static bool plan_campaign(merging *plan, const char *path, GError **error) {
+    g_autoptr(GPtrArray) corpora = list_part(path, "corpus", error);
+    GPtrArray *findings = corpora ? list_part(path, RECORD_FINDINGS_FOLDER, error) : NULL;
+    bool good = findings;
+    if (findings) {
+        g_ptr_array_extend_and_steal(plan->findings, findings);
+    }
+    for (unsigned i = 0; good && i < corpora->len; i++) {
+        good = plan_corpus(plan, corpora->pdata[i], strrchr(corpora->pdata[i], '/') + 1, error);
+    }
+    return good;
+}
+
+static bool plan_source(merging *plan, const char *path, bool into_campaign, GError **error) {
+    if (corpus_is_campaign(path)) {
+        return plan_campaign(plan, path, error);
+    }
+    const unsigned before = plan->entries->len;
+    const bool good = g_file_test(path, G_FILE_TEST_IS_DIR) ? plan_corpus(plan, path, NULL, error)
+                                                            : plan_file(plan, path, NULL, false, error);
+    if (good && plan->entries->len == before) {
+        return fail(error, "%s holds no case%s: give a campaign's folder, a corpus or case files", path,
+                    plan->targets->len ? " for that target" : "");
+    }
+    return good &&
+           (!into_campaign || plan->targets->len ||
+            fail(error, "%s is not a campaign's folder: say with --target whose corpus it joins", path));
+}
+
+static bool copy_folder(const char *from, const char *to, int depth, GError **error) {
+    g_auto(GStrv) names = depth < DEEPEST_FINDING ? folder_names(from, error) : NULL;
+    bool good =
+        names || (!*error && fail(error, "%s lies too deep for a finding: remove the link that loops", from));
+    for (GStrv name = names; good && *name; name++) {
+        g_autofree char *source = g_build_filename(from, *name, NULL);
+        g_autofree char *copy = g_build_filename(to, *name, NULL);
+        g_autofree char *contents = NULL;
+        size_t length = 0;
+        if (g_file_test(source, G_FILE_TEST_IS_DIR)) {
+            g_mkdir_with_parents(copy, 0777);
+            good = copy_folder(source, copy, depth + 1, error);
+        } else if (g_file_test(source, G_FILE_TEST_IS_REGULAR)) {
+            good = g_file_get_contents(source, &contents, &length, error) &&
+                   g_file_set_contents_full(copy, contents, (gssize)length, G_FILE_SET_CONTENTS_DURABLE, 0666,
+                                            error);
+        }
+    }
+    return good;
+}
+
+/* A finding's name holds its signature, so one that is there already is the same finding. */
+static bool add_finding(const char *campaign, const char *path, bool *is_new, GError **error) {
+    g_autofree char *findings = store_findings_folder(campaign, error);
+    if (!findings) {
+        return false;
+    }
+    g_autofree char *directory = g_build_filename(findings, strrchr(path, '/') + 1, NULL);
+    g_autofree char *draft = g_build_filename(findings, ".draft-XXXXXX", NULL);
+    *is_new = !g_file_test(directory, G_FILE_TEST_EXISTS);
+    if (!*is_new) {
+        return true;
+    }
+    const bool good =
+        g_mkdtemp_full(draft, 0777) && copy_folder(path, draft, 0, error) && rename(draft, directory) == 0;
+    const int cause = errno;
+    folder_remove(draft);
+    return good ||
+           (!*error && fail(error, "cannot write %s (%s): make room there", directory, g_strerror(cause)));
+}
+
+/* Findings go first, since they are what a full disk must not keep out. */
+static bool carry_out(const merging *plan, GError **error) {
+    const corpus_request *asked = plan->asked;
+    json_int_t cases = 0;
+    json_int_t findings = 0;
+    bool is_new = false;
+    for (unsigned i = 0; i < plan->findings->len; i++, findings += is_new) {
+        if (!add_finding(asked->folder, plan->findings->pdata[i], &is_new, error)) {
+            return false;
+        }
+    }
+    for (unsigned i = 0; i < plan->entries->len; i++, cases += is_new) {
+        const planned_entry *entry = &g_array_index(plan->entries, planned_entry, i);
+        g_autofree char *name = corpus_entry_name(entry->text);
+        if (interrupted()) {
+            return fail_untested(error, "interrupted before the end");
+        }
+        if (!corpus_add_file(entry->folder, name, entry->text, &is_new, error)) {
+            return false;
+        }
+    }
+    corpus_tell(&asked->given->out,
+                json_pack("{s:s, s:I, s:I}", "type", "merged", "cases", cases, "findings", findings),
+                "%s: new cases: %lld of %u; new findings: %lld of %u", asked->folder, cases,
+                plan->entries->len, findings, plan->findings->len);
+    return true;
+}
+
+exit_status corpus_merge(const corpus_request *asked, GError **error) {
+    const invocation *given = asked->given;
+    g_auto(selection) chosen;
+    selection_init(&chosen);
+    if (given->target && !lookup_targets(given->target, &given->choices, &chosen, error)) {
+        return EXIT_CLEAN;
+    }
+    if (chosen.unavailable->len) {
+        return EXIT_UNTESTED;
+    }
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(planned_entry));
+    g_array_set_clear_func(entries, clear_entry);
+    g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func(g_free);
+    merging plan = {asked, chosen.targets, entries, findings};
+    bool into_campaign = given->target || corpus_is_campaign(asked->folder);
+    for (GStrv path = asked->arguments; *path; path++) {
+        into_campaign |= corpus_is_campaign(*path);
+    }
+    bool good = true;
+    for (GStrv path = asked->arguments; good && *path; path++) {
+        good = plan_source(&plan, *path, into_campaign, error);
+    }
+    if (good && (!into_campaign || store_claim(asked->folder, error))) {
+        carry_out(&plan, error);
+    }
+    return EXIT_CLEAN;
+}
