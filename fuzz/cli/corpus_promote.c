@@ -102,16 +102,21 @@ static bool plan_path(const corpus_request *asked, const char *path, GArray *pla
                     fail(error, "%s holds no finding: give a finding's folder, or a case file", path));
 }
 
-/* Comments aside, which may have been edited since. */
+static bool has_line(const char *text, const char *start, const char *rest) {
+    g_autofree char *padded = g_strconcat("\n", text, NULL);
+    g_autofree char *line = g_strconcat("\n", start, rest, "\n", NULL);
+    return strstr(padded, line);
+}
+
+/* With the same directives. Other comments may have been edited since. */
 static bool holds_same_case(const char *path, const char *text) {
     g_autoptr(GPtrArray) lines = case_file_read(path, NULL);
-    for (unsigned i = 0; lines && i < lines->len; i++) {
-        g_autofree char *ending = g_strconcat("\n", ((case_line *)lines->pdata[i])->text, "\n", NULL);
-        if (g_str_has_suffix(text, ending) || g_str_equal(text, ending + 1)) {
-            return true;
-        }
+    const case_line *line = lines && lines->len ? lines->pdata[0] : NULL;
+    bool is_same = line && has_line(text, "", line->text);
+    for (GStrv comment = line ? line->comments : NULL; is_same && *comment; comment++) {
+        is_same = !case_comment_is_directive(*comment) || has_line(text, "# ", *comment);
     }
-    return false;
+    return is_same;
 }
 
 static bool add_regression(const corpus_request *asked, const regression *added, GError **error) {
