@@ -6,7 +6,7 @@
 #include "search/shrinker.h"
 #include "search/steer.h"
 
-enum { RANDOM_LEAPS = 192, KEPT_BITS = 7, OTHER_SEEDS = 8 };
+enum { RANDOM_LEAPS = 192, KEPT_BITS = 7, OTHER_SEEDS = 8, TINY_VALUES = 5 };
 
 static int64_t memory_to_beat(const shrinker *state) {
     const int64_t memory = problem_bytes(&state->best.problem);
@@ -34,24 +34,31 @@ static bool try_filling(shrinker *state, knob turned, int64_t bytes, bool rounds
     return try_leap(state);
 }
 
-static bool try_pair(shrinker *state, knob lowered, int64_t value, knob other) {
-    const __int128 before = draft_get(&state->best, lowered);
+/* After one knob has fallen from `before` to `value`, another keeps their product. If it was a multiple, it
+ * may also keep their ratio, or stay one. */
+static bool try_keeping(shrinker *state, const draft *changed, int64_t value, int64_t before, knob other) {
     const __int128 beside = draft_get(&state->best, other);
-    draft changed = state->best;
-    value = draft_set(&changed, lowered, value, LEAN_UP);
-    if (value <= 0 || value >= before || !draft_settle(&changed)) {
-        return false;
-    }
-    /* The other keeps their product. If it was a multiple, it keeps their ratio, or stays one. */
-    const __int128 kept[] = {(beside * before + value - 1) / value,
-                             beside % before ? 0 : beside / before * value,
-                             beside % before ? 0 : (beside + value - 1) / value * value};
-    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
-        state->work = changed;
+    const __int128 kept[] = {(beside * before + value - 1) / value, beside / before * value,
+                             (beside + value - 1) / value * value};
+    for (size_t i = 0; beside > 0 && i < (beside % before ? 1 : G_N_ELEMENTS(kept)); i++) {
+        state->work = *changed;
         draft_set(&state->work, other, (int64_t)MIN(kept[i], BRINK_MAX_SIZE), LEAN_UP);
-        if (kept[i] > 0 && draft_settle(&state->work) && try_leap(state)) {
+        if (draft_settle(&state->work) && try_leap(state)) {
             return true;
         }
+    }
+    return false;
+}
+
+static bool try_pair(shrinker *state, knob lowered, int64_t value, knob other) {
+    const int64_t before = draft_get(&state->best, lowered);
+    draft changed = state->best;
+    value = draft_set(&changed, lowered, value, LEAN_UP);
+    if (value >= before || !draft_settle(&changed)) {
+        return false;
+    }
+    if (value > 0 && try_keeping(state, &changed, value, before, other)) {
+        return true;
     }
     state->work = changed;
     return try_filling(state, other, memory_to_beat(state), true);
@@ -60,19 +67,12 @@ static bool try_pair(shrinker *state, knob lowered, int64_t value, knob other) {
 static bool try_pairs(shrinker *state, const knob *knobs, int count) {
     for (int i = 0; i < count; i++) {
         const int64_t now = draft_get(&state->best, knobs[i]);
-        const int64_t values[] = {1,
-                                  2,
-                                  3,
-                                  4,
-                                  (int64_t)sqrt((double)now),
-                                  now / 16 + 2,
-                                  now / 2,
-                                  now / 2 + 2,
-                                  now - now / 4,
-                                  now - now / 16};
-        for (size_t k = 0; k < G_N_ELEMENTS(values); k++) {
+        const int64_t parts[] = {
+            (int64_t)sqrt((double)now), now / 16 + 2, now / 2, now / 2 + 2, now - now / 4, now - now / 16};
+        for (int64_t k = 0; k < TINY_VALUES + (int64_t)G_N_ELEMENTS(parts); k++) {
             for (int j = 0; j < count; j++) {
-                if (i != j && try_pair(state, knobs[i], values[k], knobs[j])) {
+                if (i != j &&
+                    try_pair(state, knobs[i], k < TINY_VALUES ? k : parts[k - TINY_VALUES], knobs[j])) {
                     return true;
                 }
             }

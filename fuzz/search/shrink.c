@@ -23,7 +23,7 @@ bool shrinker_attempt(shrinker *state, bool is_trade) {
     }
     const cost candidate = cost_of(&state->work);
     if (!cost_is_lower(&candidate, &state->best_cost, is_trade) ||
-        trials_run(&state->log, &state->work) != TRIAL_SAME) {
+        trials_run(&state->log, &state->work) > TRIAL_LATENT) {
         return false;
     }
     adopt(state, &state->work.problem.fields);
@@ -223,6 +223,24 @@ static void try_plainest(shrinker *state) {
     }
 }
 
+/* Where a sum has only just overflowed, it may still come out right. A few elements more, and it shows. */
+static void bring_out_symptom(shrinker *state) {
+    enum { LONGEST_STEP = 1 << 12 };
+    knob knobs[CASE_MAX_VALUES];
+    const int count = draft_knobs(&state->best, state->searcher->solved, knobs);
+    for (int64_t step = 1; step <= LONGEST_STEP; step *= 4) {
+        for (int i = 0; i < count && trials_run(&state->log, &state->best) == TRIAL_LATENT; i++) {
+            state->work = state->best;
+            draft_set(&state->work, knobs[i], draft_get(&state->best, knobs[i]) + step, LEAN_UP);
+            if (draft_settle(&state->work) &&
+                problem_bytes(&state->work.problem) <= with_slack(state->least_memory) &&
+                trials_run(&state->log, &state->work) == TRIAL_SAME) {
+                adopt(state, &state->work.problem.fields);
+            }
+        }
+    }
+}
+
 void shrink_case(const search *searcher, test_case *failing, trial_function *try_case, void *context) {
     g_autofree shrinker *state = g_new0(shrinker, 1);
     state->searcher = searcher;
@@ -252,6 +270,7 @@ void shrink_case(const search *searcher, test_case *failing, trial_function *try
             reshape(state);
         }
     }
+    bring_out_symptom(state);
     /* Loading moves a case that lies outside the preconditions, so only one that was tried may replace it. */
     if (state->improvements > at_start) {
         case_copy(failing, &state->best.problem.fields);

@@ -153,6 +153,8 @@ static inline bool sim_peak_is_unsigned(unsigned slot) {
 typedef struct {
     uint32_t waits[MAX_WAVE], deposits[MAX_WAVE];
 } wave_posts;
+_Static_assert(__builtin_offsetof(wave_posts, deposits) == sizeof(uint32_t[MAX_WAVE]),
+               "a thread reaches its deposit as post[MAX_WAVE]");
 
 typedef struct {
     sim_thread *thread;
