@@ -192,7 +192,7 @@ static bool try_case(const test_case *tried, uint8_t feedback[FEEDBACK_BYTES], v
  */
 static bool choose_case(job_state *state, test_case *made) {
     const job_orders *orders = state->setting->orders;
-    const bool is_hurried = orders->is_hurried || orders->begun > orders->most_cases / 2;
+    const bool is_hurried = orders->is_hurried || orders->begun > orders->most_cases / 3;
     const uint64_t turn = state->proposals++;
     const bool corpus_is_due = turn % HURRIED_ONE_IN == 0 || (turn >= OPENING_TURNS && !is_hurried);
     return (corpus_is_due && corpus_next(&state->reader, made)) || pursuit_propose(state->self->hunt, made);

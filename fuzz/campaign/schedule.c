@@ -23,6 +23,7 @@ typedef struct {
     sem_t *bell;
     double decide_at, save_at;
     bool time_is_up;
+    GError *unsaved; /* why the folder could not be written: the search ends, and its proofs are finished */
 } schedule;
 
 /* What all campaigns are doing together. */
@@ -33,7 +34,8 @@ typedef struct {
 } activity;
 
 static bool is_searched_out(const schedule *plan, int number, const campaign_state *state) {
-    return !state->busy && (!state->has_cases || (plan->time_is_up && !plan->time.accounts[number].jobs));
+    const account *one = &plan->time.accounts[number];
+    return !state->busy && (!one->is_open || (plan->time_is_up && !one->jobs));
 }
 
 /* A confirmation runs beside the search, but takes the place of a job once its target has no more to do. */
@@ -84,8 +86,9 @@ static bool update_accounts(schedule *plan) {
         account *one = &plan->time.accounts[i];
         const campaign_state state = campaign_look(plan->runs[i]);
         budget_note(one, state.spent, state.gains, state.findings);
-        has_changed |= one->is_open != state.has_cases;
-        one->is_open = state.has_cases;
+        const bool is_open = state.has_cases && !plan->unsaved;
+        has_changed |= one->is_open != is_open;
+        one->is_open = is_open;
     }
     return has_changed;
 }
@@ -155,18 +158,18 @@ static bool save_history(const schedule *plan, GError **error) {
 }
 
 /* Writing waits a moment, and so takes nothing from the first cases. */
-static bool save(schedule *plan, GError **error) {
+static void save(schedule *plan) {
     const double now = options_elapsed(plan->options);
-    if (now < plan->save_at) {
-        return true;
+    if (now < plan->save_at || plan->unsaved) {
+        return;
     }
     plan->save_at = now + MIN(now, longest_save_seconds);
     for (int i = 0; i < plan->time.count; i++) {
-        if (!campaign_save(plan->runs[i], error)) {
-            return false;
+        if (!campaign_save(plan->runs[i], &plan->unsaved)) {
+            return;
         }
     }
-    return save_history(plan, error);
+    save_history(plan, &plan->unsaved);
 }
 
 static void show_status(const schedule *plan, const activity *all) {
@@ -190,9 +193,10 @@ static bool supervise(schedule *plan, GError **error) {
             return true;
         }
         decide(plan);
-        if (!confirm(plan, error) || !move_jobs(plan, error) || !save(plan, error)) {
+        if (!confirm(plan, error) || !move_jobs(plan, error)) {
             return false;
         }
+        save(plan);
         const activity all = look(plan);
         if (!all.busy && !all.is_confirming) {
             return true;
@@ -236,6 +240,10 @@ bool schedule_run(const GPtrArray *campaigns, const campaign_options *options, G
                      .save_at = first_save_seconds};
     begin(&plan);
     bool good = supervise(&plan, error);
+    if (plan.unsaved) {
+        g_propagate_error(good ? error : NULL, g_steal_pointer(&plan.unsaved));
+        good = false;
+    }
     for (int i = 0; i < plan.time.count; i++) {
         good &= campaign_end(plan.runs[i], good ? error : NULL);
     }

@@ -1,0 +1,128 @@
+#!/usr/bin/env bash
+# A campaign replays first, shares its time out, resumes from its folder, and keeps that folder small.
+# shellcheck source=tests/cli/expect.sh
+source "$BRINK_ROOT/tests/cli/expect.sh"
+copy=$BRINK_ROOT/tests/cli/targets.hip:copy
+host=$BRINK_ROOT/tests/campaign/gated.c:copy
+
+# store FIRST LAST: a file in the corpus of copy/logged for each number, with a count from 600 to 699.
+store() {
+    mkdir -p brink-out/corpus/copy-logged
+    seq "$1" "$2" | awk '{ name = sprintf("brink-out/corpus/copy-logged/%040x", $1)
+                           print "op=copy count=" 600 + $1 % 100 >name; close(name) }'
+}
+
+corpus_size() {
+    find brink-out/corpus -type f | wc -l
+}
+
+test_regression_cases_run_first_and_on_top_of_the_cases() {
+    mkdir cases
+    printf 'count=777\nop=slice\nop=copy count=333\n' >cases/a.case
+    echo 'count=444' >b.case
+    expect 0 fuzz "$host/logged" --replay cases --replay b.case --cases 5 --seed 1 --json
+    holds 'summary.cases == 8'
+    says 'other operators: 1, the first at cases/a.case:2'
+    [[ $(head -n 3 log | cut -d' ' -f2 | xargs) == '777 333 444' ]] || fail "they did not run first: $(cat log)"
+    expect 0 fuzz "$host/logged" --replay cases --cases 5 --where 'count<500'
+    says 'leaves out 1 of the cases'
+    echo 'count=many' >b.case
+    refuses 'b.case:1' fuzz "$host/logged" --replay b.case
+    refuses 'missing' fuzz "$host/logged" --replay missing
+}
+
+test_every_regression_case_runs_whatever_the_time_and_the_crashes() {
+    { echo count=1013 && seq -f 'count=%g' 1 999 && echo count=1029; } >many.case
+    expect 1 fuzz "$copy/exits" --replay many.case --time 1ms --json
+    holds 'summary.cases > 1001 and (findings | length == 1 and .[0].first_seen.cases == 1)'
+}
+
+test_a_finding_that_no_longer_fails_is_said_to_be_fixed() {
+    local fixed='map(select(.type == "fixed").directory)' directory
+    expect 1 fuzz "$host/gated" --cases 200 --json
+    directory=$(jq --raw-output 'select(.type == "finding").directory' "$out")
+    expect 1 fuzz "$host/gated" --cases 1 --json
+    holds "$fixed == [] and findings[0].first_seen.cases == 1"
+    touch mended
+    expect 0 fuzz "$host/gated" --cases 20 --json
+    holds "$fixed == [\"$directory\"]"
+    # What another build does says nothing of the one that failed.
+    expect 0 fuzz "$host/gated" --cases 20 --json -- -DOTHER
+    holds "$fixed == []"
+}
+
+test_a_seed_and_a_count_repeat_findings_and_corpus() {
+    local name
+    for name in first again; do
+        expect 1 fuzz "$copy"/{narrow,exits,correct} --cases 800 --seed 3 --json
+        jq 'del(.seconds, .first_seen.seconds)' "$out" >"$name"
+        ls -R brink-out/corpus >>"$name"
+    done
+    cmp first again
+}
+
+test_shards_search_apart_and_each_repeats() {
+    local shard run=0
+    for shard in 1/2 2/2 2/2; do
+        expect 0 fuzz "$host/logged" --cases 400 --seed 1 --shard "$shard"
+        run=$((run + 1))
+        cut -d' ' -f2 log >"counts$run"
+        rm log
+    done
+    ! cmp --quiet counts1 counts2 || fail "two shards ran the same cases"
+    cmp counts2 counts3
+    for shard in 0/2 3/2 2 1/2/3 one/two /; do
+        refuses 'I from 1 to N' fuzz "$host/logged" --shard "$shard"
+    done
+}
+
+test_a_folder_takes_one_campaign_at_a_time() {
+    mkfifo gate
+    touch mended
+    "$BRINK" fuzz "$host/gated" --cases 10 >/dev/null 2>&1 &
+    local first=$!
+    exec 3>gate
+    cp brink-out/results.json before
+    refuses 'another run of brink is using the folder' fuzz "$host/logged" --cases 10
+    cmp before brink-out/results.json
+    exec 3>&-
+    wait "$first"
+    expect 0 fuzz "$host/logged" --cases 10
+}
+
+test_targets_take_turns_in_processes_that_last() {
+    expect 0 fuzz "$host"/logged{,_too} --time 1s --json
+    holds 'summaries | all(.cases > 0)'
+    (($(cut -d' ' -f1 log | sort -u | wc -l) == 2)) || fail "a paused target was started again"
+    (($(cut -d' ' -f1 log | uniq | wc -l) > 2)) || fail "the targets took no turns"
+}
+
+test_what_was_learnt_about_time_is_kept() {
+    mkdir brink-out
+    echo '{"version": 1, "targets": {"other": {"quiet_seconds": 7}}}' >brink-out/schedule.json
+    expect 0 fuzz "$host/logged" --time 100ms
+    jq --exit-status '.targets | .other.quiet_seconds == 7 and has("copy-logged")' brink-out/schedule.json >/dev/null
+    echo '{"vers' >brink-out/schedule.json
+    expect 0 fuzz "$host/logged" --time 100ms
+    jq --exit-status '.version == 1' brink-out/schedule.json >/dev/null
+}
+
+test_a_large_corpus_leaves_the_search_its_share_and_is_cut_back() {
+    store 1 10100
+    echo 'op=copy count=5' >brink-out/corpus/copy-logged/mine
+    expect 0 fuzz "$host/logged" --cases 1000
+    (($(grep -cv ' 6[0-9][0-9]$' log) >= 400)) || fail "the corpus took the run"
+    (($(grep -c ' 6[0-9][0-9]$' log) >= 250)) || fail "the corpus was not run"
+    (($(corpus_size) < 10000)) || fail "$(corpus_size) files are left"
+    expect 0 fuzz "$host/logged" --cases 25000
+    (($(corpus_size) == 2000)) || fail "$(corpus_size) files are left"
+    [[ -f brink-out/corpus/copy-logged/mine ]] || fail "a user's file was removed"
+}
+
+test_a_small_corpus_is_never_thinned() {
+    store 1 300
+    expect 0 fuzz "$host/logged" --cases 2000
+    (($(find brink-out/corpus -name '00000000*' | wc -l) == 300)) || fail "a stored case was removed"
+}
+
+run_tests "$@"
