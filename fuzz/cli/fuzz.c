@@ -221,8 +221,7 @@ static exit_status fuzz(const invocation *given, GError **error) {
     g_autoptr(known_file) known = given->known ? known_read(given->known, error) : NULL;
     options.running.known = known;
     if (*error || !read_options(&options, error) || !read_regressions(files, regressions, error) ||
-        !lookup_all(given->arguments, &given->choices, &chosen, error) ||
-        !store_claim(options.folder, error)) {
+        !lookup_all(given->arguments, &given->choices, &chosen, error)) {
         return EXIT_CLEAN;
     }
     options.started = g_get_monotonic_time();
