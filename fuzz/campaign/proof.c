@@ -99,7 +99,7 @@ static trial try_case(const test_case *tried, void *context) {
         result.outcome == OUTCOME_FINDING || (result.outcome == OUTCOME_SUSPICION && !run->proven);
     if (fails && result.signature == wanted->signature) {
         run->proven |= result.outcome == OUTCOME_FINDING;
-        return TRIAL_SAME;
+        return result.kind == KIND_OVERFLOW ? TRIAL_LATENT : TRIAL_SAME;
     }
     return result.outcome == OUTCOME_PASS ? TRIAL_PASSES : TRIAL_OTHER;
 }
