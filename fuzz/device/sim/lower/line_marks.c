@@ -222,6 +222,58 @@ static GArray *no_lines(void) {
     return g_array_new(false, false, sizeof(uint32_t));
 }
 
+static void free_visit(void *freed) {
+    visit *done = freed;
+    g_clear_pointer(&done->lines, g_array_unref);
+    g_clear_pointer(&done->marked, g_array_unref);
+    g_free(done);
+}
+
+/* Puts each block before those that it leads to, but for the way back in a loop. */
+static void order_blocks(block entered, GHashTable *visits, GQueue *order) {
+    visit *made_visit = g_new0(visit, 1);
+    made_visit->entered = entered;
+    g_hash_table_insert(visits, entered, made_visit);
+    value last = LLVMGetBasicBlockTerminator(entered);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++) {
+        if (!g_hash_table_contains(visits, LLVMGetSuccessor(last, i))) {
+            order_blocks(LLVMGetSuccessor(last, i), visits, order);
+        }
+    }
+    g_queue_push_head(order, made_visit);
+}
+
+/* A line is surely marked in a block if it is on each way there. */
+static void pass_on(const visit *from, visit *to) {
+    if (!to->marked) {
+        to->lines = g_array_copy(from->lines);
+        to->marked = g_array_copy(from->marked);
+        return;
+    }
+    unsigned kept = 0;
+    for (unsigned i = 0, j = 0; i < to->marked->len; i++) {
+        const uint32_t line = g_array_index(to->marked, uint32_t, i);
+        while (j < from->marked->len && g_array_index(from->marked, uint32_t, j) < line) {
+            j++;
+        }
+        if (j < from->marked->len && g_array_index(from->marked, uint32_t, j) == line) {
+            g_array_index(to->marked, uint32_t, kept++) = line;
+        }
+    }
+    g_array_set_size(to->marked, kept);
+}
+
+/* Otherwise each way back to a loop's header has been through the header, and takes nothing from its marks.
+ */
+static bool jumps_into_loop(const function_facts *facts) {
+    bool jumps = false;
+    for (unsigned i = 0; i < facts->loops->len; i++) {
+        jumps |= g_hash_table_contains(g_array_index(facts->loops, loop, i).blocks,
+                                       LLVMGetEntryBasicBlock(facts->function));
+    }
+    return jumps;
+}
+
 void mark_lines(const function_facts *facts) {
     if (strstr(name_of(facts->function), "__device_stub__")) {
         return;
@@ -231,24 +283,20 @@ void mark_lines(const function_facts *facts) {
         g_hash_table_add(originals, instruction);
     }
     g_autoptr(GArray) own = no_lines();
-    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) visits = g_array_new(false, false, sizeof(visit));
-    const visit entry = {LLVMGetEntryBasicBlock(facts->function), no_lines(), no_lines()};
-    g_array_append_val(visits, entry);
-    for (unsigned i = 0; i < visits->len; i++) {
-        visit here = g_array_index(visits, visit, i);
-        mark_block(&here, originals, own);
-        value last = LLVMGetBasicBlockTerminator(here.entered);
-        for (unsigned j = 0; j < LLVMGetNumSuccessors(last); j++) {
-            block entered = LLVMGetSuccessor(last, j);
-            if (g_hash_table_add(reached, entered)) {
-                const visit next = {entered, g_array_copy(here.lines),
-                                    has_one_way_in(entered) ? g_array_copy(here.marked) : no_lines()};
-                g_array_append_val(visits, next);
-            }
+    g_autoptr(GHashTable) visits = g_hash_table_new_full(NULL, NULL, NULL, free_visit);
+    GQueue order = G_QUEUE_INIT;
+    order_blocks(LLVMGetEntryBasicBlock(facts->function), visits, &order);
+    visit *entry = g_queue_peek_head(&order);
+    entry->lines = no_lines();
+    entry->marked = no_lines();
+    const bool is_tangled = jumps_into_loop(facts);
+    for (visit *here = NULL; (here = g_queue_pop_head(&order));) {
+        g_array_set_size(here->marked, is_tangled ? 0 : here->marked->len);
+        mark_block(here, originals, own);
+        value last = LLVMGetBasicBlockTerminator(here->entered);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++) {
+            pass_on(here, g_hash_table_lookup(visits, LLVMGetSuccessor(last, i)));
         }
-        g_array_unref(here.lines);
-        g_array_unref(here.marked);
     }
     g_hash_table_insert(
         made.marks_of_function, facts->function,
