@@ -9,7 +9,7 @@
 enum {
     MOST_ROWS = 12,
     MOST_FUNCTIONS = 8,
-    MOST_NAME_WIDTH = 24,
+    MOST_NAME_WIDTH = 30,
     LINE_WIDTH = 110,
     NEAR = 9999,
     SIDE_WIDTH = 16
@@ -126,7 +126,12 @@ static void append_side(const reporter *out, GString *line, const char *cell, in
 
 static void print_row(const reporter *out, const table_row *row, const column_widths *widths) {
     g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "  %-*s", widths->name, (const char *)row->names->pdata[0]);
+    const char *name = row->names->pdata[0];
+    if ((int)strlen(name) > widths->name) {
+        fprintf(out->stream, "  %s\n", name);
+        name = "";
+    }
+    g_string_printf(line, "  %-*s", widths->name, name);
     for (int limit = 0; limit < LIMIT_COUNT; limit++) {
         g_string_append(line, "  ");
         append_side(out, line, row->cells[limit][0], widths->sides[limit][0]);
