@@ -168,6 +168,7 @@ on_a_small_disk() {
         rm disk/filler
         resumes disk/out
     done
+    umount disk
 }
 
 test_a_full_disk() {

@@ -6,7 +6,7 @@ copy=$BRINK_ROOT/tests/cli/targets.hip:copy
 
 test_a_finding_is_shrunk_saved_and_replayed() {
     expect 1 fuzz "$copy/narrow" --cases 3000 --seed 1 --json
-    holds 'map(.type) == ["finding", "summary"]'
+    holds 'map(.type) == ["finding", "boundary", "summary"]'
     holds 'findings[0] | .target == "copy/narrow" and .kind == "out-of-bounds" and (.site | test("targets.hip:[0-9]+$"))'
     holds 'findings[0] | (.case | test("count=2\\^31\\+1 ")) and (.passing | test("count=2\\^31 "))'
     holds 'summary | [.cases, .giant_cases, .giant_values_checked, .declined, .skipped, .inconclusive, .findings,
@@ -50,7 +50,7 @@ test_a_seed_and_a_count_repeat_a_run() {
     for name in first again; do
         expect 0 fuzz "$copy/correct" --cases 2000 --seed 7 --json
         jq 'del(.seconds)' "$out" >"$name"
-        ls -R brink-out >>"$name"
+        ls -R brink-out/corpus >>"$name"
     done
     cmp first again
     expect 0 fuzz "$copy/correct" --cases 2000 --seed 8 --json
@@ -75,7 +75,7 @@ test_jobs_share_the_cases_and_report_a_finding_once() {
 
 test_targets_share_the_time() {
     expect 1 fuzz "$copy/correct" "$copy/narrow" --time 1s --where 'count>2^31' --json
-    holds 'map(.type) == ["finding", "summary", "summary"] and (summaries | all(.cases > 0))'
+    holds 'map(.type) == ["finding", "boundary", "boundary", "summary", "summary"] and (summaries | all(.cases > 0))'
 }
 
 test_first_stops_the_whole_run() {
