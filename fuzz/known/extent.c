@@ -9,7 +9,14 @@
 #include "report/describe.h"
 #include "search/search.h"
 
-enum { MOST_ROUNDS = 12, STILL_ROUNDS = 2, CASES_A_BATCH = 400, CASES_A_HALVING = 6, MOST_WITNESSES = 6 };
+enum {
+    MOST_ROUNDS = 12,
+    STILL_ROUNDS = 2,
+    OPENING_CASES = 4000,
+    CASES_A_BATCH = 400,
+    CASES_A_HALVING = 6,
+    MOST_WITNESSES = 6
+};
 
 /* Of a card. Each costs a new context, and a line in the log of a shared machine. */
 enum { MOST_FAULTS = 16 };
@@ -55,10 +62,14 @@ static void try_case(survey *state, const test_case *tried) {
 /* Half the cases are made from `parents`. */
 static void try_cases(survey *state, const char *conditions, const GArray *parents, int count) {
     const target *tested = state->task->tested;
+    /* Where cases are slow, no one batch takes all the time. */
+    const int64_t deadline = g_get_monotonic_time() + (state->deadline - g_get_monotonic_time()) / 4;
     g_autofree char *text = g_strjoin("\n", tested->precondition_text, conditions, NULL);
     g_autoptr(where) inside = is_over(state) ? NULL : where_parse(tested->op, text, NULL);
     g_autoptr(search) searcher = inside ? search_new(tested->op, inside, state->task->memory, NULL) : NULL;
-    for (int i = 0; searcher && i < count && !is_over(state); i++) {
+    for (int i = 0; searcher && i < count && !is_over(state) &&
+                    (i < CASES_A_HALVING || g_get_monotonic_time() < deadline);
+         i++) {
         test_case tried =
             g_array_index(parents, test_case, i % 4 == 1 ? 0 : random_below(&state->random, parents->len));
         if (i % 2) {
@@ -129,7 +140,7 @@ static void try_to_refute(survey *state, const GArray *rule) {
 static char *settle_rule(survey *state) {
     GArray *(*learn)(const samples *) = state->task->failure.blamed.line ? rule_learn_floor : rule_learn;
     char *text = NULL;
-    try_cases(state, "", state->failing, CASES_A_BATCH);
+    try_cases(state, "", state->failing, OPENING_CASES);
     for (int round = 0, still = 0;; round++) {
         g_autoptr(GArray) rule = learn(state->seen);
         g_autofree char *earlier = text;

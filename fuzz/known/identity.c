@@ -48,14 +48,16 @@ bool identity_same_name(const char *one, const char *other) {
 static bool divides_expressions(const char *text, int at) {
     const char here = text[at];
     const bool doubled = text[at + 1] == here || (at > 0 && text[at - 1] == here);
-    return strchr(",;?{}", here) || (here == ':' && !doubled) || (doubled && (here == '&' || here == '|'));
+    const bool opens_block = here == '{' && (at == 0 || strchr(" \t)", text[at - 1]));
+    return strchr(",;?", here) || opens_block || (here == ':' && !doubled) ||
+           (doubled && (here == '&' || here == '|'));
 }
 
 /* Where the expression around `at` ends, in the direction `step`. A subscript is an expression of its own,
  * and so is each argument of a call that has several. */
 static int expression_end(const char *text, int at, int step) {
-    const char *opening = step > 0 ? "[(" : "])";
-    const char *closing = step > 0 ? "])" : "[(";
+    const char *opening = step > 0 ? "[({" : "])}";
+    const char *closing = step > 0 ? "])}" : "[({";
     for (int depth = 0; at + step >= 0 && text[at + step]; at += step) {
         const char next = text[at + step];
         if (depth == 0 && (next == closing[0] || divides_expressions(text, at + step))) {
