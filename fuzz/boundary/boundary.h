@@ -21,6 +21,9 @@ const char *boundary_target(const boundary *reached);
  * what `total` held says nothing of today's and is dropped. */
 void boundary_merge(boundary *total, const boundary *later);
 
+/* The same for an earlier run of the very same build, which the report then says that it includes. */
+void boundary_resume(boundary *total, const boundary *earlier);
+
 /* A new object of type "boundary", and its way back. */
 json_t *boundary_to_json(const boundary *reached);
 boundary *boundary_from_json(const json_t *stored, GError **error);

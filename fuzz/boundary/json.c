@@ -97,10 +97,10 @@ json_t *boundary_to_json(const boundary *reached) {
         json_array_append_new(required,
                               json_pack("{soso}", "row", json_text(row), "unmet", json_text(shortfall)));
     }
-    return json_pack("{sssisososos{soso}so}", "type", "boundary", "version", BOUNDARY_VERSION, "target",
-                     json_text(reached->target), "digest", json_text(reached->digest), "quantities",
-                     quantities, "lines", "unknown", json_text(reached->lines_unknown), "files", files,
-                     "required", required);
+    return json_pack("{sssisososbsos{soso}so}", "type", "boundary", "version", BOUNDARY_VERSION, "target",
+                     json_text(reached->target), "digest", json_text(reached->digest), "resumed",
+                     reached->is_resumed, "quantities", quantities, "lines", "unknown",
+                     json_text(reached->lines_unknown), "files", files, "required", required);
 }
 
 /* Fills `number` if the value is a whole one from `least` to `most`. */
@@ -211,6 +211,7 @@ boundary *boundary_from_json(const json_t *stored, GError **error) {
         fail(error, "a boundary report is damaged: run its campaign again");
         return NULL;
     }
+    reached->is_resumed = json_is_true(json_object_get(stored, "resumed"));
     reached->lines_unknown = g_strdup(json_string_value(json_object_get(lines, "unknown")));
     return g_steal_pointer(&reached);
 }

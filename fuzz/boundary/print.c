@@ -276,7 +276,8 @@ void boundary_print(const reporter *out, const boundary *reached) {
         return;
     }
     g_autofree char *name = text_plain(reached->target);
-    fprintf(out->stream, "boundaries of %s: the nearest values tested, below|from each limit\n", name);
+    fprintf(out->stream, "boundaries of %s%s: the nearest values tested, below|from each limit\n", name,
+            reached->is_resumed ? ", with earlier runs of this build" : "");
     print_quantities(out, reached);
     print_lines(out, reached);
     fflush(out->stream);

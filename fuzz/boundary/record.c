@@ -234,11 +234,13 @@ static bool is_of_other_code(const boundary *total, const boundary *later) {
 
 void boundary_merge(boundary *total, const boundary *later) {
     if (is_of_other_code(total, later)) {
+        total->is_resumed = false;
         g_array_set_size(total->quantities, 0);
         g_ptr_array_set_size(total->files, 0);
         g_free(total->lines_unknown);
         total->lines_unknown = g_strdup(later->lines_unknown);
     }
+    total->is_resumed |= later->is_resumed;
     if (*later->digest) {
         g_free(total->digest);
         total->digest = g_strdup(later->digest);
@@ -261,5 +263,12 @@ void boundary_merge(boundary *total, const boundary *later) {
     }
     for (unsigned i = 0; i < later->required->len; i++) {
         boundary_add_required(total, later->required->pdata[i]);
+    }
+}
+
+void boundary_resume(boundary *total, const boundary *earlier) {
+    if (!is_of_other_code(total, earlier)) {
+        boundary_merge(total, earlier);
+        total->is_resumed = true;
     }
 }

@@ -96,7 +96,8 @@ typedef struct {
 
 struct boundary {
     char *target;
-    char *digest;        /* of the target's own source file; empty if that is not at hand */
+    char *digest; /* of the target's own source file; empty if that is not at hand */
+    bool is_resumed;
     GArray *quantities;  /* quantity_record */
     char *lines_unknown; /* why, or NULL */
     GPtrArray *files;    /* file_record, by path */

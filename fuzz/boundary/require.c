@@ -124,6 +124,18 @@ static bool attach(const required_row *row, const GPtrArray *boundaries, GError 
     return any;
 }
 
+char *require_rows(GStrv typed, GError **error) {
+    for (GStrv text = typed; text && *text; text++) {
+        scanner rest = scan_start(*text, strlen(*text));
+        if (scan_ended(&rest)) {
+            fail(error,
+                 "--require names no row: give one, as in 'input.bytes>=2^32', or leave the option out");
+            return NULL;
+        }
+    }
+    return typed ? g_strjoinv("\n", typed) : g_strdup("");
+}
+
 bool require_validate(const char *rows, const GPtrArray *boundaries, GError **error) {
     if (strnlen(rows, CASE_MAX_TEXT) == CASE_MAX_TEXT) {
         return fail(error, "--require: the rows are too long; they may have %d bytes", CASE_MAX_TEXT - 1);

@@ -5,6 +5,10 @@
 
 #include "boundary/boundary.h"
 
+/* A new string: the values of the option, which may be NULL, as one text. Fails if they hold no row, as when
+ * a script passes an empty variable. */
+char *require_rows(GStrv typed, GError **error);
+
 /* Makes these rows the ones that are required of each boundary, so that they are stored and merged with it.
  * Fails with ERROR_USAGE on a row that is malformed or applies to no target. The boundaries may be of
  * campaigns that have yet to run. */
