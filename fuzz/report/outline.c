@@ -129,7 +129,7 @@ char *outline_result(const json_t *entry) {
 GStrv outline_reasons(const json_t *entry) {
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
     JSON_EACH(reason, entry, "reasons") {
-        g_autofree char *count = text_count(json_count_at(reason, "count"));
+        g_autofree char *count = outline_count(json_count_at(reason, "count"), "case");
         const bool suspected = json_is_true(json_object_get(reason, "suspicion"));
         g_autofree char *line =
             g_strdup_printf("%s %s: %s", count, suspected ? "unconfirmed" : json_text_at(reason, "outcome"),

@@ -31,7 +31,7 @@ char *outline_target(const json_t *entry);
 /* "2 new findings", "passed", "not tested". It holds nobody's text but ours. */
 char *outline_result(const json_t *entry);
 
-/* Why a target's cases came to no conclusion, a line for each reason: "12 declined: too large". */
+/* Why a target's cases came to no conclusion, a line for each reason: "12 cases declined: too large". */
 GStrv outline_reasons(const json_t *entry);
 
 /* "path:line" of a location, or NULL for none. */

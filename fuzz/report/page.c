@@ -11,6 +11,8 @@
 /* With more of them than this, findings and targets start folded. */
 enum { OPEN_FINDINGS = 3, OPEN_TARGETS = 3 };
 
+enum { MOST_FIELDS = 256 };
+
 typedef struct {
     const json_t *results;
     GString *html;
@@ -90,10 +92,27 @@ static void write_location(const page *out, const json_t *location, const char *
     g_string_append(out->html, "</div>\n");
 }
 
+/* Marks the fields that the other case does not share. */
+static void write_case(const page *out, const char *shown, const char *other) {
+    g_auto(GStrv) fields = g_strsplit(shown, " ", MOST_FIELDS);
+    g_auto(GStrv) others = g_strsplit(other, " ", MOST_FIELDS);
+    for (GStrv field = fields; *field; field++) {
+        const bool differs = *others && !g_strv_contains((const char *const *)others, *field);
+        text_markup(out->html, differs ? "%s<mark>%s</mark>" : "%s%s", field == fields ? "" : " ", *field);
+    }
+}
+
 /* Takes the pairs. */
-static void write_pairs(const page *out, GStrv pairs, const char *kind) {
+static void write_pairs(const page *out, const json_t *found, GStrv pairs, const char *kind) {
     for (GStrv pair = pairs; *pair; pair += 2) {
-        text_markup(out->html, "<dt>%s</dt><dd class=\"%s\">%s</dd>\n", pair[0], kind, pair[1]);
+        const char *other = g_str_equal(pair[0], "fails")    ? "passing"
+                            : g_str_equal(pair[0], "passes") ? "case"
+                                                             : NULL;
+        text_markup(out->html, "<dt>%s</dt><dd class=\"%s\">", pair[0], kind);
+        if (other) {
+            write_case(out, pair[1], json_text_at(found, other));
+        }
+        text_markup(out->html, "%s</dd>\n", other ? "" : pair[1]);
     }
     g_strfreev(pairs);
 }
@@ -118,8 +137,8 @@ static void write_finding(const page *out, const json_t *found, size_t index, bo
         write_location(out, location, lead, location_index ? "" : json_text_at(found, "operands"));
     }
     g_string_append(out->html, "<dl>\n");
-    write_pairs(out, outline_facts(found), "fact");
-    write_pairs(out, outline_commands(found), "command");
+    write_pairs(out, found, outline_facts(found), "fact");
+    write_pairs(out, found, outline_commands(found), "command");
     if (*json_text_at(found, "directory")) {
         g_autofree char *name = g_uri_escape_string(json_text_at(found, "name"), NULL, false);
         text_markup(out->html,
@@ -227,8 +246,16 @@ static void write_targets(const page *out) {
                     "<h2>What was tested</h2>\n<p class=\"faint\">Each pair of squares is one limit: on the "
                     "left the values just below it, and on the right those from it upward.</p>\n");
     picture_legend(out->html);
-    JSON_EACH(entry, out->results, "targets") {
-        write_target(out, entry, entry_index, count <= OPEN_TARGETS || !entry_index);
+    /* Those that need a look come first. */
+    size_t written = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        JSON_EACH(entry, out->results, "targets") {
+            const bool is_quiet = g_str_equal(mood_of(entry), "good") && !picture_has_gap(entry);
+            if (is_quiet == pass) {
+                write_target(out, entry, entry_index, written < (is_quiet ? 1 : OPEN_TARGETS));
+                written++;
+            }
+        }
     }
 }
 

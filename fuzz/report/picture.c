@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 
+enum { LONGEST_SINGLE_TABLE = 4 };
+
 typedef struct {
     const char *name, *sign, *words;
 } side_state;
@@ -37,22 +39,35 @@ static char *share_text(share counted) {
     return counted.whole ? g_strdup_printf("%s of %s", part, whole) : g_strdup("\u2013");
 }
 
-static void count_sides(const json_t *measured, share *tested) {
+/* A quantity that cannot reach the least limit has nothing to show. */
+static bool can_reach_a_limit(const json_t *measured) {
     JSON_EACH(limit, measured, "limits") {
-        for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
-            const json_t *side = json_object_get(limit, sides[i]);
-            tested->part += json_is_at(side, "state", "passed") || json_is_at(side, "state", "failed");
-            tested->whole += !json_is_at(side, "state", "ruled-out");
+        if (!json_is_at(json_object_get(limit, "above"), "state", "ruled-out")) {
+            return true;
         }
     }
+    return false;
+}
+
+static share count_sides(const json_t *entry) {
+    share tested = {0};
+    JSON_EACH(measured, json_object_get(entry, "boundary"), "quantities") {
+        if (!can_reach_a_limit(measured)) {
+            continue;
+        }
+        JSON_EACH(limit, measured, "limits") {
+            for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
+                const json_t *side = json_object_get(limit, sides[i]);
+                tested.part += json_is_at(side, "state", "passed") || json_is_at(side, "state", "failed");
+                tested.whole += !json_is_at(side, "state", "ruled-out");
+            }
+        }
+    }
+    return tested;
 }
 
 char *picture_sides_tested(const json_t *entry) {
-    share tested = {0};
-    JSON_EACH(measured, json_object_get(entry, "boundary"), "quantities") {
-        count_sides(measured, &tested);
-    }
-    return share_text(tested);
+    return share_text(count_sides(entry));
 }
 
 static int64_t count_lines(const json_t *file, const char *key) {
@@ -67,13 +82,22 @@ static const json_t *lines_of(const json_t *entry) {
     return json_object_get(json_object_get(entry, "boundary"), "lines");
 }
 
-char *picture_lines_never_run(const json_t *entry) {
+static share count_never_run(const json_t *entry) {
     share never = {0};
     JSON_EACH(file, lines_of(entry), "files") {
         never.part += count_lines(file, "never_lines");
         never.whole += count_lines(file, "never_lines") + count_lines(file, "ran_lines");
     }
-    return share_text(never);
+    return never;
+}
+
+char *picture_lines_never_run(const json_t *entry) {
+    return share_text(count_never_run(entry));
+}
+
+bool picture_has_gap(const json_t *entry) {
+    const share tested = count_sides(entry);
+    return tested.part < tested.whole || count_never_run(entry).part;
 }
 
 void picture_legend(GString *html) {
@@ -109,16 +133,6 @@ static void draw_head(GString *html, const json_t *measured) {
     g_string_append(html, "</tr></thead>\n<tbody>\n");
 }
 
-/* A quantity that cannot reach the least limit has nothing to show. */
-static bool can_reach_a_limit(const json_t *measured) {
-    JSON_EACH(limit, measured, "limits") {
-        if (!json_is_at(json_object_get(limit, "above"), "state", "ruled-out")) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Two tables, which stand side by side where there is room. */
 void picture_limits(GString *html, const json_t *entry) {
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
@@ -127,7 +141,8 @@ void picture_limits(GString *html, const json_t *entry) {
             g_ptr_array_add(shown, measured);
         }
     }
-    const unsigned half = (shown->len + 1) / 2;
+    const unsigned half = shown->len > LONGEST_SINGLE_TABLE ? (shown->len + 1) / 2 : shown->len;
+    g_string_append(html, shown->len ? "" : "<p class=\"reason\">No quantity can reach a limit.</p>\n");
     g_string_append(html, "<div class=\"picture\">\n");
     for (unsigned i = 0; i < shown->len; i++) {
         if (i == 0 || i == half) {
@@ -182,6 +197,10 @@ void picture_lines(GString *html, const json_t *entry) {
     if (*json_text_at(lines_of(entry), "unknown")) {
         text_markup(html, "<p class=\"faint\">Which lines ran is not known: %s.</p>\n",
                     json_text_at(lines_of(entry), "unknown"));
+    }
+    const share all = count_never_run(entry);
+    if (all.whole && !all.part) {
+        g_string_append(html, "<p class=\"reason\">Every line ran.</p>\n");
     }
     JSON_EACH(file, lines_of(entry), "files") {
         const share never = {count_lines(file, "never_lines"),

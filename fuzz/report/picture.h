@@ -8,6 +8,9 @@
 char *picture_sides_tested(const json_t *entry);
 char *picture_lines_never_run(const json_t *entry);
 
+/* Whether a side that has valid cases was not tested, or a line never ran. */
+bool picture_has_gap(const json_t *entry);
+
 /* Each appends HTML. */
 void picture_legend(GString *html);
 void picture_limits(GString *html, const json_t *entry);

@@ -132,7 +132,7 @@ static exit_status settle_runs(const json_t *results) {
 }
 
 exit_status results_settle(json_t *results) {
-    sort_by(results, "findings", (const char *[]){"target", "name", "status", NULL});
+    sort_by(results, "findings", (const char *[]){"target", "site", "name", "status", NULL});
     drop_unfixed(results);
     JSON_EACH(found, results, "findings") {
         results_target(results, json_text_at(found, "target"), json_text_at(found, "on"));

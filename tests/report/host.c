@@ -1,6 +1,6 @@
 /* Host code with planted mistakes, for reproducers that run as they are. It declares operators of its own,
  * which must not reach a reproducer unless it needs them. */
-#include <brink_operator.h>
+#include "room.h"
 
 #include <stdlib.h>
 
@@ -62,22 +62,6 @@ static brink_status run_silent(const brink_call *call) {
     return brink_int(call, "count") > 100 ? BRINK_DONE : add_up(call, brink_int(call, "count"));
 }
 BRINK_TARGET("total/silent", run_silent, "");
-
-/* A planner: any room that holds `bytes` will do. */
-static bool verify_room(const brink_view *view, const void *const *data, int64_t *reach, char *why,
-                        size_t why_size) {
-    *reach = *(const int64_t *)data[0];
-    strncpy(why, "the room is too small", why_size);
-    return *reach >= view->field[0].integer;
-}
-
-static void declare_room(brink_operator *op) {
-    brink_add_size(op, "bytes", 0, BRINK_MAX_SIZE, 1);
-    brink_add_tensor(op, "room", BRINK_OUT | BRINK_HOST, "i64", "1");
-    brink_verify_with(op, verify_room);
-}
-
-BRINK_OPERATOR(room, declare_room, brink_stored_bits, brink_no_reference);
 
 static brink_status run_narrow(const brink_call *call) {
     *(int64_t *)brink_tensor(call, "room")->data = (int32_t)brink_int(call, "bytes");
