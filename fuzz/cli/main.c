@@ -13,9 +13,9 @@
 #include <locale.h>
 #include <unistd.h>
 
-static const verb *const verbs[] = {&init_verb,   &list_verb,   &fuzz_verb,  &run_verb,
-                                    &replay_verb, &report_verb, &known_verb, &minimize_verb,
-                                    &repro_verb,  &canary_verb, &build_verb, &doctor_verb};
+static const verb *const verbs[] = {&init_verb,   &list_verb,  &fuzz_verb,   &run_verb,      &replay_verb,
+                                    &report_verb, &known_verb, &corpus_verb, &minimize_verb, &repro_verb,
+                                    &canary_verb, &build_verb, &doctor_verb};
 
 #define USUAL_FOLDER "brink-out"
 

@@ -45,7 +45,7 @@ typedef struct {
 } verb;
 
 extern const verb init_verb, list_verb, fuzz_verb, run_verb, replay_verb, report_verb, known_verb,
-    minimize_verb, repro_verb, canary_verb, build_verb, doctor_verb;
+    corpus_verb, minimize_verb, repro_verb, canary_verb, build_verb, doctor_verb;
 
 /* From now on, the functions below keep in this record what they find was not tested. */
 void exit_keep_record(record *kept);
