@@ -91,6 +91,11 @@ static void tell(const invocation *given, const known_entry *entry, int line, co
         fflush(given->out.stream);
     }
     status_note("%s: added%s", place, entry->reason ? "" : "; write its reason before you use the file");
+    if (!entry->written.blamed && entry->passing->len) {
+        status_note("%s: no rule tells just which cases fail, so a second bug that stays inside `where:` is "
+                    "noticed only if it fails a case after `passes:`",
+                    place);
+    }
     if (beyond) {
         status_note("%s: this case fails in a like way, but may be another bug, so it stays new: %s", place,
                     beyond);

@@ -15,7 +15,8 @@ enum {
     OPENING_CASES = 4000,
     CASES_A_BATCH = 400,
     CASES_A_HALVING = 6,
-    MOST_WITNESSES = 6
+    UNLIKE_WITNESSES = 6,
+    MOST_WITNESSES = 32
 };
 
 /* Of a card. Each costs a new context, and a line in the log of a shared machine. */
@@ -81,20 +82,16 @@ static void try_cases(survey *state, const char *conditions, const GArray *paren
     }
 }
 
-static bool is_inside(survey *state, const where *rule, const test_case *tested) {
-    return problem_from_case(tested, &state->problem, NULL) && !where_broken(rule, &state->problem);
-}
-
-/* A new array of the failing cases that the rule leaves out. */
-static GArray *list_outside(survey *state, const char *text) {
+/* A new array of those cases that are inside the rule, or outside it. */
+static GArray *list_cases(survey *state, const GArray *cases, const char *text, bool inside) {
     g_autoptr(where) rule = where_parse(state->task->tested->op, text, NULL);
     g_assert(rule);
-    GArray *outside = g_array_new(false, false, sizeof(test_case));
-    for (unsigned i = 0; i < state->failing->len; i++) {
-        const test_case *failing = &g_array_index(state->failing, test_case, i);
-        g_array_append_vals(outside, failing, !is_inside(state, rule, failing));
+    GArray *listed = g_array_new(false, false, sizeof(test_case));
+    for (unsigned i = 0; i < cases->len; i++) {
+        describe_problem(&g_array_index(cases, test_case, i), &state->problem);
+        g_array_append_vals(listed, &state->problem.fields, !where_broken(rule, &state->problem) == inside);
     }
-    return outside;
+    return listed;
 }
 
 /* A new string, in which the term at `opposed` is its opposite. */
@@ -147,7 +144,7 @@ static char *settle_rule(survey *state) {
         text = rule_text(rule, -1);
         still = g_strcmp0(text, earlier) == 0 ? still + 1 : 0;
         /* Failures outside may be another bug, or show that this one follows no sharp rule. */
-        g_autoptr(GArray) outside = list_outside(state, text);
+        g_autoptr(GArray) outside = list_cases(state, state->failing, text, false);
         if (still >= (outside->len ? 2 : 1) * STILL_ROUNDS || round == MOST_ROUNDS || is_over(state)) {
             return text;
         }
@@ -156,34 +153,38 @@ static char *settle_rule(survey *state) {
     }
 }
 
-/* The case inside the rule that has the most features that are not `taken` yet, or -1. */
-static int most_unlike(survey *state, const where *rule, const uint8_t *taken) {
+/* The position of the case with the most features that are not `taken` yet, or -1 if none has any. */
+static int most_unlike(survey *state, const GArray *cases, const uint8_t *taken) {
     int best = -1;
     int most = 0;
-    for (int i = 0; i < (int)state->passing->len; i++) {
+    for (int i = 0; i < (int)cases->len; i++) {
         uint8_t features[FEEDBACK_SEARCH_BYTES] = {0};
-        if (is_inside(state, rule, &g_array_index(state->passing, test_case, i))) {
-            search_features(&state->problem, features);
-            int count = 0;
-            for (int j = 0; j < FEEDBACK_SEARCH_BYTES; j++) {
-                count += features[j] > taken[j];
-            }
-            best = count > most ? i : best;
-            most = MAX(most, count);
+        describe_problem(&g_array_index(cases, test_case, i), &state->problem);
+        search_features(&state->problem, features);
+        int count = 0;
+        for (int j = 0; j < FEEDBACK_SEARCH_BYTES; j++) {
+            count += features[j] > taken[j];
         }
+        best = count > most ? i : best;
+        most = MAX(most, count);
     }
     return best;
 }
 
-/* Passing cases that the rule takes in, as unlike each other as can be. A second bug there would fail them.
- */
-static void choose_witnesses(survey *state, const where *rule, GPtrArray *witnesses) {
+/* Passing cases that the rule takes in, which a second bug there would fail: first those that are most unlike
+ * each other, and then any. With no blamed line they are all that would tell of one, so there are more. */
+static void choose_witnesses(survey *state, const char *text, GPtrArray *witnesses) {
+    g_autoptr(GArray) cases = list_cases(state, state->passing, text, true);
+    const unsigned wanted = state->task->failure.blamed.line ? UNLIKE_WITNESSES : MOST_WITNESSES;
     uint8_t taken[FEEDBACK_SEARCH_BYTES] = {0};
-    for (int chosen; witnesses->len < MOST_WITNESSES && (chosen = most_unlike(state, rule, taken)) >= 0;) {
-        const test_case *witness = &g_array_index(state->passing, test_case, chosen);
-        is_inside(state, rule, witness);
+    while (witnesses->len < wanted && cases->len) {
+        const int unlike = witnesses->len < UNLIKE_WITNESSES ? most_unlike(state, cases, taken) : -1;
+        const unsigned chosen =
+            unlike >= 0 ? (unsigned)unlike : (unsigned)random_below(&state->random, cases->len);
+        describe_problem(&g_array_index(cases, test_case, chosen), &state->problem);
         search_features(&state->problem, taken);
-        g_ptr_array_add(witnesses, describe_case(witness));
+        g_ptr_array_add(witnesses, describe_case(&state->problem.fields));
+        g_array_remove_index_fast(cases, chosen);
     }
 }
 
@@ -203,10 +204,8 @@ void extent_measure(const extent_task *task, known_entry *entry, char **beyond) 
                  alike,
                  .deadline = g_get_monotonic_time() + (int64_t)(MIN(task->seconds, 3e9) * G_USEC_PER_SEC)};
     g_autofree char *text = settle_rule(state);
-    g_autoptr(where) rule = where_parse(task->tested->op, text, NULL);
-    g_assert(rule);
-    choose_witnesses(state, rule, entry->passing);
-    g_autoptr(GArray) outside = list_outside(state, text);
+    choose_witnesses(state, text, entry->passing);
+    g_autoptr(GArray) outside = list_cases(state, state->failing, text, false);
     g_array_append_vals(alike, outside->data, outside->len);
     *beyond = alike->len ? describe_case(&g_array_index(alike, test_case, 0)) : NULL;
     /* With no rule and no line to go by, only a bug that nearly every case shows may claim them all. */
@@ -214,4 +213,9 @@ void extent_measure(const extent_task *task, known_entry *entry, char **beyond) 
     entry->where = *text                                         ? g_steal_pointer(&text)
                    : !task->failure.blamed.line && is_everywhere ? g_strdup(KNOWN_ALWAYS)
                                                                  : NULL;
+    if (!entry->where && !task->failure.blamed.line) {
+        g_ptr_array_set_size(entry->passing, 0);
+        *beyond =
+            *beyond || failing->len == 1 ? *beyond : describe_case(&g_array_index(failing, test_case, 1));
+    }
 }

@@ -32,7 +32,10 @@ static void make_excerpt(const char *text) {
         g_assert(error);
         return;
     }
-    g_free(excerpt_reference(whole, length % 2 ? REFERENCE_INPUT : REFERENCE_VERIFY, NULL));
+    /* Without an operator of its own, this would cut up all the built-in ones each time. */
+    if (strstr(text, "\nBRINK_OPERATOR(own,")) {
+        g_free(excerpt_reference(whole, length % 2 ? REFERENCE_INPUT : REFERENCE_VERIFY, NULL));
+    }
     verdict failure = {.blamed.line = 1 + (int)(length % 8)};
     g_strlcpy(failure.blamed.file, origin.source, sizeof failure.blamed.file);
     g_autoptr(GString) printed = g_string_new("// A heading.\n");
