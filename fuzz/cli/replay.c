@@ -104,12 +104,12 @@ static exit_status replay(const invocation *given, GError **error) {
     }
     const GPtrArray *targets = router_all(router)->targets;
     g_autoptr(session) checks = session_new(given, targets, false);
-    for (unsigned i = 0; known && i < targets->len && !*error; i++) {
-        session_use_known(checks, known, targets->pdata[i], error);
+    for (unsigned i = 0; known && i < targets->len; i++) {
+        if (!session_use_known(checks, known, targets->pdata[i], error)) {
+            return status;
+        }
     }
-    if (!*error) {
-        visit(lines, router, checks, error);
-    }
+    visit(lines, router, checks, error);
     return exit_worst(status, conclude(checks, router, &given->out));
 }
 

@@ -5,6 +5,11 @@
 
 #include <stdio.h>
 
+/* GLib only logs a call that breaks its rules. */
+__attribute__((constructor)) static void make_misuse_fatal(void) {
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
+}
+
 void assert_one_line(const GError *error) {
     g_assert(error && g_utf8_validate(error->message, -1, NULL) && !strpbrk(error->message, "\r\n\033"));
 }
