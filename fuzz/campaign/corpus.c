@@ -172,8 +172,11 @@ bool corpus_next(corpus_reader *reader, test_case *next) {
             return true;
         }
     }
-    for (int number;
-         shared->next_stored < (int)stored->len && (number = shared->next_stored++) < (int)stored->len;) {
+    while (shared->next_stored < (int)stored->len) {
+        const int number = shared->next_stored++;
+        if (number >= (int)stored->len) {
+            break;
+        }
         if (read_case(stored->pdata[number], reader->kept->op, next)) {
             reader->lent = number + 1;
             return true;

@@ -9,15 +9,16 @@
 #include <cmocka.h>
 
 #define SECONDS 600
+enum { MOST_TARGETS = 4 };
 
 /* Plays a run in which target i gains a feature in each `periods[i]` of its own seconds, or never for 0. */
-static void play(budget *time, const double *periods) {
+static void play(budget *time, const double periods[static MOST_TARGETS]) {
     budget_begin(time, SECONDS);
     for (int turn = 0;; turn++) {
         budget_decide(time, turn * time->slice >= SECONDS);
         int jobs = 0;
         int on_gpu = 0;
-        for (int i = 0; i < time->count; i++) {
+        for (int i = 0; i < time->count && i < MOST_TARGETS; i++) {
             account *one = &time->accounts[i];
             const double spent = one->spent + one->jobs * time->slice;
             budget_note(one, spent, periods[i] > 0 ? (int64_t)(spent / periods[i]) : 0, 0);
@@ -37,7 +38,7 @@ static void time_goes_to_the_target_that_gains(void **state) {
     (void)state;
     for (int jobs = 1; jobs <= 2; jobs++) {
         account accounts[] = {{.is_open = true}, {.is_open = true}, {.is_open = true}, {.is_open = true}};
-        play(&(budget){accounts, 4, jobs, 0}, (double[]){0, 0, 5, 0});
+        play(&(budget){accounts, 4, jobs, 0}, (double[MOST_TARGETS]){0, 0, 5, 0});
         const int even = SECONDS * jobs / 4;
         assert_in_range((int)accounts[0].spent, even / 2 - 2, even);
         assert_in_range((int)accounts[3].spent, even / 2 - 2, even);
@@ -48,7 +49,7 @@ static void time_goes_to_the_target_that_gains(void **state) {
 static void history_tilts_the_rest_and_not_the_first_share(void **state) {
     (void)state;
     account accounts[] = {{.is_open = true, .quiet = 1e6}, {.is_open = true}};
-    play(&(budget){accounts, 2, 1, 0}, (double[]){0, 0});
+    play(&(budget){accounts, 2, 1, 0}, (double[MOST_TARGETS]){0, 0});
     assert_in_range((int)accounts[0].spent, SECONDS / 4 - 2, SECONDS / 4 + 2);
 }
 
@@ -65,7 +66,7 @@ static void a_gpu_has_one_holder_and_the_other_jobs_go_on(void **state) {
     (void)state;
     account accounts[] = {
         {.is_open = true, .on_gpu = true}, {.is_open = true, .on_gpu = true}, {.is_open = true}};
-    play(&(budget){accounts, 3, 4, 0}, (double[]){1, 0, 0});
+    play(&(budget){accounts, 3, 4, 0}, (double[MOST_TARGETS]){1, 0, 0});
     assert_true(accounts[1].spent >= 90 && accounts[0].spent > accounts[1].spent);
     assert_true(accounts[2].spent >= 3 * SECONDS);
 }

@@ -97,6 +97,16 @@ test_targets_take_turns_in_processes_that_last() {
     (($(cut -d' ' -f1 log | uniq | wc -l) > 2)) || fail "the targets took no turns"
 }
 
+test_one_process_at_a_time_holds_a_gpu() {
+    PATH=$BRINK_ROOT/tests/gpu/stand_in/bin:$PATH \
+        expect 1 fuzz "$BRINK_ROOT/tests/campaign/card.hip" --device hip --jobs 3 --cases 100 --time 1m --json
+    holds 'summaries | map([.cases, .findings]) == [[100, 0], [100, 1], [100, 0]]'
+    PATH=$BRINK_ROOT/tests/gpu/stand_in/bin:$PATH \
+        expect 1 fuzz "$BRINK_ROOT/tests/campaign/card.hip" --device hip --jobs 3 --time 600ms --json
+    holds 'summaries | all(.cases > 0)'
+    [[ -f card && ! -f clash ]] || fail "two processes held the card"
+}
+
 test_what_was_learnt_about_time_is_kept() {
     mkdir brink-out
     echo '{"version": 1, "targets": {"other": {"quiet_seconds": 7}}}' >brink-out/schedule.json
