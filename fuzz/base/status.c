@@ -24,7 +24,9 @@ char *status_format(const char *format, va_list arguments) {
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
     char *line = g_utf8_make_valid(raw, -1);
     for (char *letter = line; *letter; letter++) {
-        if (g_ascii_iscntrl(*letter)) {
+        /* GitHub Actions and Azure Pipelines obey these anywhere in a line of their log. */
+        if (g_ascii_iscntrl(*letter) || g_str_has_prefix(letter, "##[") ||
+            g_str_has_prefix(letter, "##vso[")) {
             *letter = ' ';
         }
     }
