@@ -1,5 +1,5 @@
-/* AFL++ as an engine. afl-fuzz holds the queue, and chooses each parent, its mate and how many mutations it
- * gets. Cases are made and run here, so they cost no change of process, and never make afl-fuzz time out. */
+/* AFL++ as an engine. afl-fuzz holds the queue, and chooses each parent and its mate. Cases are made and run
+ * here, so they cost no change of process, and never make afl-fuzz time out. */
 #include "engine/afl.h"
 
 #include "engine/mutator.h"

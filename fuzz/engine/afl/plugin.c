@@ -9,12 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Changing process costs as much as a quick case, so mutations are ordered this many at a time. */
+/* The mutations of one parent: enough to pay for the change of process. Left to itself, afl-fuzz would give
+ * its first parent tens of thousands, which is minutes of a slow target. */
 enum { BATCH = 32 };
 
 void *afl_custom_init(void *fuzzer, unsigned seed);
 size_t afl_custom_fuzz(void *data, uint8_t *parent, size_t parent_length, uint8_t **made, uint8_t *mate,
                        size_t mate_length, size_t room);
+unsigned afl_custom_fuzz_count(void *data, const uint8_t *parent, size_t parent_length);
 void afl_custom_deinit(void *data);
 
 static int line = EXCHANGE_SOCKET_FD;
@@ -71,12 +73,18 @@ static void put(exchange_text *text, const uint8_t *bytes, size_t length) {
     }
 }
 
-/* afl-fuzz runs nothing for a length of 0. */
+unsigned afl_custom_fuzz_count(void *data, const uint8_t *parent, size_t parent_length) {
+    (void)parent;
+    (void)parent_length;
+    return ((afl_exchange *)data)->owed = BATCH;
+}
+
+/* One turn may make all the mutations that are owed. afl-fuzz runs nothing for a length of 0. */
 size_t afl_custom_fuzz(void *data, uint8_t *parent, size_t parent_length, uint8_t **made, uint8_t *mate,
                        size_t mate_length, size_t room) {
     afl_exchange *shared = data;
     *made = shared->offered.bytes;
-    if (++shared->owed < BATCH) {
+    if (!shared->owed) {
         return 0;
     }
     put(&shared->parent, parent, parent_length);

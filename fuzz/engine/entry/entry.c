@@ -28,9 +28,6 @@ const char *__asan_default_options(void) {
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming) */
 
-/* A red zone around the counters would be read as counters, and a loop over them is not worth covering. */
-#define UNINSTRUMENTED __attribute__((no_sanitize("address", "coverage")))
-
 #ifdef STANDALONE_AFL
 /* AFL++ reads no extra counters, so each feature is an edge to it. */
 static uint8_t feedback[STANDALONE_FEEDBACK_BYTES];
@@ -40,7 +37,8 @@ __attribute__((constructor)) static void add_edges(void) {
     __sanitizer_cov_trace_pc_guard_init(edges, edges + STANDALONE_FEEDBACK_BYTES);
 }
 
-UNINSTRUMENTED static void show_feedback(void) {
+/* A loop over the features is not worth covering. */
+__attribute__((no_sanitize("address", "coverage"))) static void show_feedback(void) {
     for (size_t i = 0; i < STANDALONE_FEEDBACK_BYTES; i++) {
         if (feedback[i]) {
             __sanitizer_cov_trace_pc_guard(&edges[i]);
@@ -48,8 +46,9 @@ UNINSTRUMENTED static void show_feedback(void) {
     }
 }
 #else
-UNINSTRUMENTED __attribute__((section("__libfuzzer_extra_counters"),
-                              aligned(64))) static uint8_t feedback[STANDALONE_FEEDBACK_BYTES];
+/* A red zone around the counters would be read as counters. */
+__attribute__((no_sanitize("address"), section("__libfuzzer_extra_counters"),
+               aligned(64))) static uint8_t feedback[STANDALONE_FEEDBACK_BYTES];
 
 static void show_feedback(void) {
 }
