@@ -1,9 +1,17 @@
 /* brink report: one record and one set of reports for several campaigns' folders. Nothing is built or run, so
  * it works on any machine. */
 #include "base/status.h"
+#include "boundary/require.h"
 #include "cli/verb.h"
 #include "known/known.h"
 #include "report/outline.h"
+
+static GStrv required;
+
+static const GOptionEntry own_options[] = {{"require", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &required,
+                                            "Rows of the boundary report that the runs must have reached",
+                                            "ROWS"},
+                                           G_OPTION_ENTRY_NULL};
 
 static bool is_same_place(const char *a, const char *b) {
     g_autofree char *first = realpath(a, NULL);
@@ -84,6 +92,32 @@ static bool merge(json_t *merged, const invocation *given, bool in_place, GError
     return !*error && merge_once(merged, parts, error);
 }
 
+/* The rows that are given now decide, whatever the runs were given. */
+static bool apply_required_rows(json_t *merged, GError **error) {
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    g_autoptr(GPtrArray) boundaries = g_ptr_array_new_with_free_func((GDestroyNotify)boundary_free);
+    JSON_EACH(entry, merged, "targets") {
+        boundary *reached = boundary_from_json(json_object_get(entry, "boundary"), NULL);
+        if (reached) {
+            g_ptr_array_add(entries, entry);
+            g_ptr_array_add(boundaries, reached);
+        }
+    }
+    if (!boundaries->len) {
+        return fail(
+            error,
+            "--require: these folders hold no boundary report; give those of finished `brink fuzz` runs");
+    }
+    g_autofree char *rows = require_rows(required, error);
+    if (!rows || !require_validate(rows, boundaries, error)) {
+        return false;
+    }
+    for (unsigned i = 0; i < entries->len; i++) {
+        json_object_set_new(entries->pdata[i], "boundary", boundary_to_json(boundaries->pdata[i]));
+    }
+    return true;
+}
+
 static bool copy_findings(const json_t *merged, const char *folder, GError **error) {
     g_autofree char *parent = g_build_filename(folder, RECORD_FINDINGS_FOLDER, NULL);
     JSON_EACH(found, merged, "findings") {
@@ -111,8 +145,8 @@ static exit_status report(const invocation *given, GError **error) {
     }
     json_auto_t *merged = results_new();
     json_object_set_new(merged, "merged", json_true());
-    if (!merge(merged, given, in_place, error) || !copy_findings(merged, given->folder, error) ||
-        !results_publish(merged, given->folder, error)) {
+    if (!merge(merged, given, in_place, error) || (required && !apply_required_rows(merged, error)) ||
+        !copy_findings(merged, given->folder, error) || !results_publish(merged, given->folder, error)) {
         return EXIT_USAGE;
     }
     results_print(&given->out, merged, given->folder);
@@ -127,5 +161,6 @@ const verb report_verb = {
     .examples = "  brink report shards/* --out merged\n"
                 "  brink report brink-out --known brink.known\n",
     .takes = MERGES_RECORDS | TAKES_KNOWN,
+    .options = own_options,
     .run = report,
 };

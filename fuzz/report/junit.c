@@ -104,7 +104,7 @@ static void add_finding(suite *part, const json_t *found) {
     g_autofree char *place = outline_place(outline_site(found));
     g_autofree char *message =
         g_strconcat(known ? "known: " : "", title, place ? ", at " : NULL, place, NULL);
-    g_autofree char *lead = text_plain(title);
+    g_autofree char *lead = text_line_start(title);
     g_autofree char *details = outline_plain(found);
     g_autofree char *body = g_strconcat(lead, "\n", details, NULL);
     add_test(part, (test){name, known ? SKIPPED : FAILURE, known ? NULL : json_text_at(found, "kind"),

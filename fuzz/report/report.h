@@ -46,7 +46,8 @@ typedef struct {
     const char *target;
     int64_t cases, giant_cases, giant_values_checked, declined, skipped, inconclusive, findings;
     int64_t known, fixed; /* how many of `findings` are known, and how many known ones are gone */
-    int64_t known_cases, known_giant_cases; /* hit a known finding, and so tested nothing else */
+    int64_t known_cases, known_giant_cases;   /* hit a known finding, and so tested nothing else */
+    int64_t failed_cases, failed_giant_cases; /* hit a new one */
     double seconds;
     int tally_count;
     tally tallies[SUMMARY_MAX_TALLIES];
@@ -58,6 +59,9 @@ void summary_count(summary *total, const verdict *result);
 
 /* Adds every count and tally of `part`, but not its seconds. */
 void summary_merge(summary *total, const summary *part);
+
+/* Counts the cases that failed as if their findings had been known. */
+void summary_excuse_failures(summary *total);
 
 /* Whether any case passed, or failed in a way that was not known. */
 bool summary_is_conclusive(const summary *total);

@@ -24,9 +24,9 @@ json_t *results_target(json_t *results, const char *name, const char *device_nam
             return entry;
         }
     }
-    json_t *entry = json_summary(&(summary){.target = name});
-    json_object_del(entry, "type");
+    json_t *entry = json_pack("{s:O}", "target", valid_name);
     json_set_text(entry, "on", device_name);
+    results_set_counts(entry, &(summary){.target = name});
     json_array_append_new(json_object_get(results, "targets"), entry);
     return entry;
 }
@@ -45,14 +45,19 @@ static void add_boundary(json_t *entry, const json_t *more) {
     json_object_set_new(entry, "boundary", boundary_to_json(total ? total : later));
 }
 
+void results_set_counts(json_t *entry, const summary *total) {
+    json_auto_t *counts = json_summary(total);
+    json_object_del(counts, "type");
+    json_object_del(counts, "target"); /* `total` may borrow the entry's */
+    json_object_update(entry, counts);
+}
+
 void results_add_to_target(json_t *entry, const json_t *more) {
     summary total = json_to_summary(entry);
     const summary part = json_to_summary(more);
     summary_merge(&total, &part);
     total.seconds += part.seconds;
-    json_auto_t *counts = json_summary(&total);
-    json_object_del(counts, "type");
-    json_object_update(entry, counts);
+    results_set_counts(entry, &total);
     if (*json_text_at(more, "due") && !json_is_at(entry, "due", "giant")) {
         json_set_text(entry, "due", json_text_at(more, "due"));
     }

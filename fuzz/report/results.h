@@ -15,6 +15,8 @@ json_t *results_new(void);
 /* The entry of a target on a chosen device, which is "" for the usual one. It is added if it is missing. */
 json_t *results_target(json_t *results, const char *name, const char *device_name);
 
+void results_set_counts(json_t *entry, const summary *total);
+
 /* Adds the counts of a summary's line, or all that another record's entry holds, to a target's entry. */
 void results_add_to_target(json_t *entry, const json_t *more);
 

@@ -57,10 +57,12 @@ static exit_status settle_target(const json_t *results, json_t *entry) {
     JSON_EACH(fixed, results, "fixed") {
         total.fixed += json_is_at(fixed, "target", name);
     }
-    json_object_update_new(entry,
-                           json_pack("{s:I, s:I, s:I}", "findings", (json_int_t)total.findings, "known",
-                                     (json_int_t)total.known, "fixed", (json_int_t)total.fixed));
     const bool has_new = total.findings > total.known;
+    /* The findings became known after the run, which took their cases for a test. */
+    if (total.known && !has_new) {
+        summary_excuse_failures(&total);
+    }
+    results_set_counts(entry, &total);
     const char *obstacle = json_text_at(entry, "obstacle");
     if (*obstacle) {
         json_take_text(entry, "untested", g_strconcat("was not tested: ", obstacle, NULL));

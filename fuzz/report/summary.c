@@ -14,6 +14,8 @@ const summary_member summary_members[] = {MEMBER(cases),
                                           MEMBER(fixed),
                                           MEMBER(known_cases),
                                           MEMBER(known_giant_cases),
+                                          MEMBER(failed_cases),
+                                          MEMBER(failed_giant_cases),
                                           {0}};
 
 /* Counts that were read from a file may be anything. */
@@ -72,8 +74,11 @@ void summary_count(summary *total, const verdict *result) {
         return;
     }
     switch (result->outcome) {
-    case OUTCOME_PASS:
     case OUTCOME_FINDING:
+        total->failed_cases++;
+        total->failed_giant_cases += result->giant;
+        __attribute__((fallthrough));
+    case OUTCOME_PASS:
         total->giant_cases += result->giant;
         total->giant_values_checked += result->giant_values_checked;
         return;
@@ -97,6 +102,13 @@ void summary_merge(summary *total, const summary *part) {
     for (int i = 0; i < part->tally_count; i++) {
         count_reason(total, part->tallies[i].outcome, part->tallies[i].reason, part->tallies[i].count);
     }
+}
+
+void summary_excuse_failures(summary *total) {
+    add_count(&total->known_cases, total->failed_cases);
+    add_count(&total->known_giant_cases, total->failed_giant_cases);
+    total->giant_cases -= MIN(total->failed_giant_cases, total->giant_cases);
+    total->failed_cases = total->failed_giant_cases = 0;
 }
 
 bool summary_is_conclusive(const summary *total) {

@@ -19,13 +19,6 @@ G_GNUC_PRINTF(3, 4) static void show(const reporter *out, style shown, const cha
     }
 }
 
-/* What must stand before users' text that starts a line: GitHub Actions obeys "::" there, after any white
- * space.
- */
-static const char *log_guard(const char *text) {
-    return *text == ':' || g_unichar_isspace(g_utf8_get_char_validated(text, -1)) ? "./" : "";
-}
-
 static void end_line(const reporter *out) {
     fputc('\n', out->stream);
 }
@@ -43,8 +36,9 @@ static void show_row(const reporter *out, const char *name, char *text) {
 static void show_source(const reporter *out, const char *lead, const source_line *line, const char *note) {
     g_autofree char *place = describe_line(line);
     if (place) {
-        show(out, PLAIN, "  %s", *lead ? lead : log_guard(place));
-        show(out, *lead ? PLAIN : BOLD, "%s", place);
+        show(out, PLAIN, "  %s", lead);
+        g_autofree char *shown = text_line_start(place);
+        show(out, *lead ? PLAIN : BOLD, "%s", shown);
         show(out, PLAIN, "%s%s", *line->function ? ", in " : "", line->function);
         end_line(out);
     }
@@ -199,7 +193,8 @@ static void show_reasons(const reporter *out, summary total, const char *name, i
 
 void terminal_summary(const reporter *out, const summary *total) {
     const bool concluded = summary_is_conclusive(total);
-    show(out, BOLD, "%s%s: ", log_guard(total->target), total->target);
+    g_autofree char *name = text_line_start(total->target);
+    show(out, BOLD, "%s: ", name);
     if (total->findings > total->known) {
         show_count(out, RED, total->findings - total->known, total->known ? "new finding" : "finding");
     } else if (total->known) {

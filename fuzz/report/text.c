@@ -37,6 +37,18 @@ char *text_plain(const char *text) {
     return escape(text, "");
 }
 
+char *text_line_start(const char *text) {
+    g_autofree char *escaped = text_plain(text);
+    const char *first = escaped;
+    while (g_unichar_isspace(g_utf8_get_char(first))) {
+        first = g_utf8_next_char(first);
+    }
+    if (!g_str_has_prefix(first, "::")) {
+        return g_steal_pointer(&escaped);
+    }
+    return g_strdup_printf("%.*s\\x3a%s", (int)(first - escaped), escaped, first + 1);
+}
+
 char *text_shell(const char *word) {
     static const char harmless[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=/.,:@%";
     if (*word && !word[strspn(word, harmless)]) {

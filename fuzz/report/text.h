@@ -11,6 +11,9 @@
  * \xNN. */
 char *text_plain(const char *text);
 
+/* The same for text that starts a line of output, where GitHub Actions obeys "::" after any white space. */
+char *text_line_start(const char *text);
+
 /* One word of a shell command, on one line. */
 char *text_shell(const char *word);
 

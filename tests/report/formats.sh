@@ -51,6 +51,9 @@ test_known_and_fixed_findings() {
     sarif_holds brink-out '.results | map([.level, .suppressions[].justification]) == [["note", "Ask @octocat"]]'
     expect 0 report first --known brink.known --out sorted
     all_say sorted 0 'No new findings'
+    expect 1 fuzz rooms.c:room/narrow --cases 50 --where 'bytes=2^32' --out failing
+    expect 3 report failing --known brink.known --out sorted
+    says 'every conclusive case hit a known finding'
 
     sed -i 's/uint32_t/int64_t/g' rooms.c
     expect 0 fuzz rooms.c:room/narrow --cases 300 --seed 1 --known brink.known --out mended
@@ -72,7 +75,7 @@ test_no_green_report_outlives_a_run_that_is_not() {
     expect 2 report --out earlier
     [[ ! -e earlier/reports/junit.xml ]] || fail "a merge that failed left its reports"
 
-    expect 3 "${clean[@]}" --where 'bytes<=1000' "$rooms:room/capped" --require 'bytes>=2^32'
+    expect 3 "${clean[@]}" --where 'bytes<=1000' --require 'needed>=2^32'
     all_say brink-out 3 'Not fully tested'
     expect 3 fuzz "$rooms:room/capped" --cases 100 --where 'bytes>=2^32'
     junit_holds brink-out '.[0] | .result == "error" and (.message | test("no case was conclusive"))'

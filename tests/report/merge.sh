@@ -34,7 +34,7 @@ test_each_finding_is_there_once_with_its_smallest_case() {
 }
 
 test_one_shard_tests_what_another_did_not() {
-    local gate=(--require 'bytes>=2^16')
+    local gate=(--require 'needed>=2^16')
     expect 3 fuzz "$rooms:room/capped" --where 'bytes>=2^32' --cases 50 --shard 1/2 --out high "${gate[@]}"
     expect 0 fuzz "$rooms:room/capped" --where 'bytes<2^32' --cases 300 --shard 2/2 --out low "${gate[@]}"
     expect 0 report low high --out merged

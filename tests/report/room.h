@@ -11,9 +11,14 @@ static bool verify_room(const brink_view *view, const void *const *data, int64_t
     return *reach >= view->field[0].integer;
 }
 
+static void describe_room(brink_problem *problem) {
+    brink_quantity(problem, "needed", brink_get(problem, "bytes"));
+}
+
 static void declare_room(brink_operator *op) {
     brink_add_size(op, "bytes", 0, BRINK_MAX_SIZE, 1);
     brink_add_tensor(op, "room", BRINK_OUT | BRINK_HOST, "i64", "1");
+    brink_describe_with(op, describe_room);
     brink_verify_with(op, verify_room);
 }
 
