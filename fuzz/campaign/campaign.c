@@ -6,6 +6,7 @@
 #include "base/shared.h"
 #include "base/status.h"
 #include "campaign/findings.h"
+#include "campaign/reached.h"
 #include "known/known.h"
 
 #include <inttypes.h>
@@ -112,7 +113,11 @@ bool campaign_ran(const campaign *run) {
 }
 
 boundary *campaign_boundary(const campaign *run) {
-    return boundary_measured(run->setting.meter);
+    boundary *reached = boundary_measured(run->setting.meter);
+    if (campaign_summary(run).cases && !run->setting.options->repeatable) {
+        reached_carry(reached, run->setting.tested, run->setting.options->folder);
+    }
+    return reached;
 }
 
 GStrv campaign_fixed(const campaign *run) {

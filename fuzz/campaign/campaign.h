@@ -21,7 +21,7 @@ bool campaign_allows_giant(const campaign *run);
 /* The counts so far. `seconds` is the time during which anything ran for this target. */
 summary campaign_summary(const campaign *run);
 
-/* A new boundary of what has run so far. */
+/* A new boundary of what has run so far, here and in the earlier runs that this one resumes. */
 boundary *campaign_boundary(const campaign *run);
 
 /* Whether a job was ever started, and the target turned out to be testable. */

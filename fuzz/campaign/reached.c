@@ -2,7 +2,6 @@
  * case ends. What was tested of other code must never pass a gate, so any doubt means starting again. */
 #include "campaign/reached.h"
 
-#include "base/folder.h"
 #include "base/status.h"
 #include "campaign/store.h"
 #include "compile/compile.h"
@@ -65,11 +64,8 @@ void reached_carry(boundary *now, const target *tested, const char *folder) {
     json_object_set_new(sum, "build", json_string(build));
     g_autofree char *text = json_dumps(sum, JSON_COMPACT);
     g_autoptr(GError) error = NULL;
-    g_autofree char *scratch = store_scratch_path(folder);
-    folder_make(scratch);
-    folder_make(parent);
+    g_mkdir_with_parents(parent, 0777);
     if (!store_write(folder, path, text, &error)) {
         status_note("%s", error->message);
     }
-    store_close(folder);
 }

@@ -139,12 +139,12 @@ static void free_boundary(void *freed) {
 
 /* A new array with each campaign's boundary so far, and the rows of --require on them. */
 static GPtrArray *measure_boundaries(const GPtrArray *campaigns, GError **error) {
-    g_autofree char *rows = typed.require ? g_strjoinv("\n", typed.require) : g_strdup("");
+    g_autofree char *rows = require_rows(typed.require, error);
     g_autoptr(GPtrArray) boundaries = g_ptr_array_new_with_free_func(free_boundary);
     for (unsigned i = 0; i < campaigns->len; i++) {
         g_ptr_array_add(boundaries, campaign_boundary(campaigns->pdata[i]));
     }
-    return require_validate(rows, boundaries, error) ? g_steal_pointer(&boundaries) : NULL;
+    return rows && require_validate(rows, boundaries, error) ? g_steal_pointer(&boundaries) : NULL;
 }
 
 static bool check_required_rows(const GPtrArray *campaigns, GError **error) {
@@ -232,8 +232,9 @@ static exit_status fuzz(const invocation *given, GError **error) {
         note_unrouted(regressions, chosen.targets);
         schedule_run(campaigns, &options, error);
     }
+    const exit_status status = planned ? conclude(&chosen, campaigns, &options, error) : EXIT_CLEAN;
     store_close(options.folder);
-    return planned ? conclude(&chosen, campaigns, &options, error) : EXIT_CLEAN;
+    return status;
 }
 
 const verb fuzz_verb = {

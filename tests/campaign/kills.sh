@@ -56,7 +56,7 @@ folder_is_whole() {
     find "$folder" -name '.?*' -prune -o \( -name '*.json' -o -name '*.sarif' \) -exec jq --exit-status type {} + \
         >/dev/null || fail "a JSON file is not whole"
     strays=$(find "$folder" \( -name '.?*' -o -path '*/corpus' -o -path '*/findings/*' \) -prune -o -type f -printf '%P\n' |
-        grep -Evx '(results|results\.earlier|schedule)\.json|reports/(junit\.xml|brink\.sarif|summary\.md|index\.html)' || true)
+        grep -Evx '(boundaries/.*|results|results\.earlier|schedule)\.json|reports/(junit\.xml|brink\.sarif|summary\.md|index\.html)' || true)
     [[ ! $strays ]] || fail "stray files: $strays"
 }
 
