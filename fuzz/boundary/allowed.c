@@ -218,7 +218,10 @@ static interval bound_tensor(const premises *given, quantity measured) {
     const int tensor = measured.tensor;
     const shape_bounds shape = bound_shape(given, tensor);
     if (measured.measure == MEASURE_EXTENT) {
-        return measured.index < 0 ? shape.last : shape.extents[measured.index];
+        /* Beside another axis, which may be empty, an extent is not bound by the elements. */
+        const interval extent = measured.index < 0 ? shape.last : shape.extents[measured.index];
+        const quantity elements = {MEASURE_ELEMENTS, tensor, 0};
+        return shape.ranks.most == 1 ? interval_common(extent, bound_tensor(given, elements)) : extent;
     }
     if (measured.measure == MEASURE_ROWS) {
         return interval_common(product_of_axes(&shape, 1), stated(given, MEASURE_ROWS, tensor, 0));

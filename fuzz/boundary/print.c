@@ -18,7 +18,8 @@ enum {
 /* Quantities whose cells are all alike. */
 typedef struct {
     char cells[LIMIT_COUNT][2][SIDE_WIDTH];
-    int gaps; /* sides that were not tested although they may be */
+    bool has_gap; /* a side that was not tested although it may be */
+    bool is_hidden;
     GPtrArray *names;
 } table_row;
 
@@ -49,12 +50,12 @@ static void clear_row(void *cleared) {
 }
 
 static void add_row(GArray *rows, const quantity_record *measured) {
-    table_row added = {0};
+    table_row added = {.is_hidden = true};
     for (int limit = 0; limit < LIMIT_COUNT; limit++) {
         for (int above = 0; above < 2; above++) {
             const side told = limit_side(measured, limit, above);
             write_side(added.cells[limit][above], told, BOUNDARY_LIMITS[limit]);
-            added.gaps += !side_is_tested(told) && told.state != SIDE_RULED_OUT;
+            added.has_gap |= !side_is_tested(told) && told.state != SIDE_RULED_OUT;
         }
     }
     unsigned place = 0;
@@ -176,14 +177,52 @@ static void print_legend(const reporter *out, const table_row *rows, unsigned co
     }
 }
 
+static int by_being_hidden(const void *left, const void *right) {
+    return ((const table_row *)left)->is_hidden - ((const table_row *)right)->is_hidden;
+}
+
+/* Moves the rows that are shown to the front, in their order, and returns how many. Those with an untested
+ * side have the first claim, unless they are of a single axis. */
+static unsigned choose_rows(GArray *all) {
+    table_row *rows = (table_row *)all->data;
+    unsigned count = 0;
+    for (int round = 0; round < 2; round++) {
+        for (table_row *row = rows; row < rows + all->len && count < MOST_ROWS; row++) {
+            if (row->is_hidden && (round || (row->has_gap && !is_numbered_axis(row->names->pdata[0])))) {
+                row->is_hidden = false;
+                count++;
+            }
+        }
+    }
+    g_array_sort(all, by_being_hidden);
+    return count;
+}
+
+static void print_hidden(const reporter *out, const table_row *first, const table_row *end) {
+    unsigned hidden = 0;
+    unsigned with_gaps = 0;
+    const char *example = NULL;
+    for (const table_row *row = first; row < end; row++) {
+        hidden += row->names->len;
+        with_gaps += row->has_gap ? row->names->len : 0;
+        example = example || !row->has_gap ? example : row->names->pdata[0];
+    }
+    if (example) {
+        fprintf(out->stream, "  and %u more in --json, %u with an untested side, such as %s\n", hidden,
+                with_gaps, example);
+    } else if (hidden) {
+        fprintf(out->stream, "  and %u more in --json, none with an untested side\n", hidden);
+    }
+}
+
 static void print_quantities(const reporter *out, const boundary *reached) {
     g_autoptr(GArray) all = make_rows(reached);
     if (!all->len) {
         fprintf(out->stream, "  no quantity can reach 2^16\n");
         return;
     }
+    const unsigned count = choose_rows(all);
     const table_row *rows = (const table_row *)all->data;
-    const unsigned count = MIN(all->len, MOST_ROWS);
     const column_widths widths = measure_columns(rows, count);
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "  %*s", widths.name, "");
@@ -192,20 +231,10 @@ static void print_quantities(const reporter *out, const boundary *reached) {
                                __builtin_ctzll(BOUNDARY_LIMITS[limit]));
     }
     print_line(out, line);
-    unsigned hidden = 0;
-    unsigned hidden_with_gaps = 0;
-    for (unsigned i = 0; i < all->len; i++) {
-        if (i < count) {
-            print_row(out, &rows[i], &widths);
-        } else {
-            hidden += rows[i].names->len;
-            hidden_with_gaps += rows[i].gaps ? rows[i].names->len : 0;
-        }
+    for (unsigned i = 0; i < count; i++) {
+        print_row(out, &rows[i], &widths);
     }
-    if (hidden) {
-        fprintf(out->stream, "  and %u more in --json, %u of them with an untested side\n", hidden,
-                hidden_with_gaps);
-    }
+    print_hidden(out, rows + count, rows + all->len);
     print_legend(out, rows, count);
 }
 
