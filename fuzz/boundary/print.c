@@ -67,7 +67,7 @@ static void add_row(GArray *rows, const quantity_record *measured) {
         added.names = g_ptr_array_new_with_free_func(g_free);
         g_array_append_val(rows, added);
     }
-    g_ptr_array_add(g_array_index(rows, table_row, place).names, text_plain(measured->name));
+    g_ptr_array_add(g_array_index(rows, table_row, place).names, text_line_start(measured->name));
 }
 
 static bool is_numbered_axis(const char *name) {
@@ -259,7 +259,7 @@ static void list_functions(const file_record *file, GString *listed, int *count)
         g_autofree char *whole =
             g_strdup_printf("%s:%s (%s %s)", file->path, unrun,
                             any_line_ran(file, line->function) ? "in" : "all of", line->function);
-        g_autofree char *plain = text_plain(whole);
+        g_autofree char *plain = text_line_start(whole);
         g_string_append_printf(listed, "    %s\n", plain);
     }
 }
