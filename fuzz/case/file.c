@@ -1,8 +1,10 @@
 /* Finds case files, and sorts their lines into cases and comments. */
 #include "case/file.h"
 
-#include "base/folder.h"
 #include "case/lines.h"
+
+#include <dirent.h>
+#include <errno.h>
 
 enum { DEEPEST_FOLDER = 32, SHA1_DIGITS = 40 };
 
@@ -60,20 +62,34 @@ static bool is_corpus_entry(const char *name) {
     return strlen(name) == SHA1_DIGITS && strspn(name, "0123456789abcdef") == SHA1_DIGITS;
 }
 
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static int compare_names(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* The listing tells which names are plain files, which saves asking about each. */
 static bool list_folder(const char *path, int depth, case_listing *listed, GError **error) {
     if (depth > DEEPEST_FOLDER) {
         return fail(error, "%s lies over %d folders deep: remove the link that loops", path, DEEPEST_FOLDER);
     }
-    g_auto(GStrv) names = folder_names(path, error);
-    bool good = names;
-    for (GStrv name = names; good && *name; name++) {
-        g_autofree char *inside = g_build_filename(path, *name, NULL);
-        if (g_file_test(inside, G_FILE_TEST_IS_DIR)) {
+    struct dirent **names = NULL;
+    const int count = scandir(path, &names, is_visible, compare_names);
+    bool good =
+        count >= 0 || fail(error, "%s: cannot list it (%s); check its permissions", path, g_strerror(errno));
+    for (int i = 0; i < count; i++) {
+        g_autofree struct dirent *entry = names[i];
+        const char *name = entry->d_name;
+        g_autofree char *inside = g_build_filename(path, name, NULL);
+        if (good && entry->d_type != DT_REG && g_file_test(inside, G_FILE_TEST_IS_DIR)) {
             good = list_folder(inside, depth + 1, listed, error);
-        } else if (is_case_file(*name) || is_corpus_entry(*name)) {
-            g_ptr_array_add(is_case_file(*name) ? listed->files : listed->entries, g_steal_pointer(&inside));
+        } else if (is_case_file(name) || is_corpus_entry(name)) {
+            g_ptr_array_add(is_case_file(name) ? listed->files : listed->entries, g_steal_pointer(&inside));
         }
     }
+    free((void *)names);
     return good;
 }
 

@@ -6,8 +6,9 @@
 struct case_router {
     build_choices choices;
     const selection *forced;
-    GHashTable *by_origin; /* text -> selection */
-    GHashTable *asked_for; /* targets */
+    GHashTable *by_origin;     /* text -> selection */
+    GHashTable *asked_for;     /* targets */
+    GHashTable *by_directives; /* text -> a selection of `by_origin` */
     selection all;
     const char *path; /* with `number`, the last line that was routed */
     int number;
@@ -50,6 +51,7 @@ case_router *router_new(const char *target_name, const build_choices *choices, G
     g_autoptr(case_router) router = g_new0(case_router, 1);
     router->choices = *choices;
     router->by_origin = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_selection);
+    router->by_directives = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     router->asked_for = g_hash_table_new(NULL, NULL);
     selection_init(&router->all);
     if (target_name) {
@@ -60,6 +62,7 @@ case_router *router_new(const char *target_name, const build_choices *choices, G
 
 void router_free(case_router *router) {
     g_hash_table_unref(router->by_origin);
+    g_hash_table_unref(router->by_directives);
     g_hash_table_unref(router->asked_for);
     selection_clear(&router->all);
     g_free(router);
@@ -95,20 +98,37 @@ static const selection *select_origin(case_router *router, const case_origin *or
     return select_once(router, origin->target, &choices, true, error);
 }
 
+/* A new string with all that a line's origin depends on, or NULL if it has no directive. */
+static char *directives_key(const case_line *line) {
+    GString *key = NULL;
+    for (GStrv comment = line->comments; comment && *comment; comment++) {
+        if (case_comment_is_directive(*comment)) {
+            const char *slash = strrchr(line->path, '/');
+            key = key ? key : g_string_new_len(line->path, slash ? slash + 1 - line->path : 0);
+            g_string_append(g_string_append_c(key, '\n'), *comment);
+        }
+    }
+    return key ? g_string_free(key, false) : NULL;
+}
+
+/* Working out an origin looks at the file system, so the files of one folder share that work. */
 static bool follow_directives(case_router *router, const case_line *line, GError **error) {
     if (line->path != router->path || line->number <= router->number) {
         router->named = NULL;
     }
     router->path = line->path;
     router->number = line->number;
-    g_auto(case_origin) origin;
-    if (!case_origin_read(line, &origin, error)) {
-        return false;
+    g_autofree char *key = directives_key(line);
+    if (!key) {
+        return true;
     }
-    if (origin.target) {
+    router->named = g_hash_table_lookup(router->by_directives, key);
+    g_auto(case_origin) origin = {0};
+    if (!router->named && case_origin_read(line, &origin, error)) {
         router->named = select_origin(router, &origin, error);
+        g_hash_table_insert(router->by_directives, g_steal_pointer(&key), (void *)router->named);
     }
-    return !origin.target || router->named;
+    return router->named;
 }
 
 static const selection *select_builtin(case_router *router, const char *operator_name, GError **error) {

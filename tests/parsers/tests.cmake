@@ -3,7 +3,7 @@
 set(sanitized fuzz/base/error.c fuzz/base/suggest.c fuzz/case/*.c fuzz/search/*.c targets/*/operator.c
     fuzz/check/case_file.c fuzz/cli/amount.c fuzz/compile/database.c fuzz/compile/flags.c fuzz/compile/lookup.c
     fuzz/compile/manifest.c fuzz/compile/variants.c fuzz/report/excerpt.c fuzz/report/pieces.c
-    fuzz/report/prune.c fuzz/report/text.c fuzz/known/entry.c fuzz/known/identity.c fuzz/boundary/row.c
+    fuzz/report/prune.c fuzz/report/text.c fuzz/known/entry.c fuzz/known/identity.c fuzz/boundary/*.c
     tests/parsers/harness.c)
 list(TRANSFORM sanitized PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB sanitized CONFIGURE_DEPENDS ${sanitized})
