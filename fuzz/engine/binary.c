@@ -194,10 +194,8 @@ static bool plan_linking(engine_function *engine, const char *stem, recipe *step
     g_autofree char *payload = g_strconcat(stem, ".payload.s", NULL);
     g_autofree char *bytes = g_strdup_printf("-DSTANDALONE_FEEDBACK_BYTES=%d", FEEDBACK_BYTES);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    /* afl-fuzz refuses a binary in which some input reaches no edge. */
-    const char *usual_flags = engine == afl_run ? "-O2 -fsanitize-coverage=trace-pc-guard" : "-O2";
     if (!add_variable(words, "CC", "'" BRINK_CLANG "'", error) ||
-        !add_variable(words, "CFLAGS", usual_flags, error)) {
+        !add_variable(words, "CFLAGS", "-O2", error)) {
         return false;
     }
     g_strv_builder_add_many(words, "-c", entry, "-o", object, bytes,

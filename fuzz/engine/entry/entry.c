@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+/* All coverage is brink's feedback. libFuzzer refuses a mix of counters with and without a table of
+ * addresses. */
+#pragma clang attribute push(__attribute__((no_sanitize("coverage"))), apply_to = function)
+
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
@@ -14,6 +18,7 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming): the runtimes' names */
 int __lsan_is_turned_off(void);
 const char *__asan_default_options(void);
+void __sanitizer_cov_8bit_counters_init(uint8_t *start, uint8_t *stop);
 void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop);
 void __sanitizer_cov_trace_pc_guard(uint32_t *guard);
 
@@ -28,42 +33,43 @@ const char *__asan_default_options(void) {
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming) */
 
-#ifdef STANDALONE_AFL
-/* AFL++ reads no extra counters, so each feature is an edge to it. */
 static uint8_t feedback[STANDALONE_FEEDBACK_BYTES];
-static uint32_t edges[STANDALONE_FEEDBACK_BYTES];
+
+#ifdef STANDALONE_AFL
+/* Each feature is an edge to AFL++. Every input takes the last, since afl-fuzz refuses one that takes none.
+ */
+static uint32_t edges[STANDALONE_FEEDBACK_BYTES + 1];
 
 __attribute__((constructor)) static void add_edges(void) {
-    __sanitizer_cov_trace_pc_guard_init(edges, edges + STANDALONE_FEEDBACK_BYTES);
+    __sanitizer_cov_trace_pc_guard_init(edges, edges + STANDALONE_FEEDBACK_BYTES + 1);
 }
 
-/* A loop over the features is not worth covering. */
-__attribute__((no_sanitize("address", "coverage"))) static void show_feedback(void) {
-    for (size_t i = 0; i < STANDALONE_FEEDBACK_BYTES; i++) {
-        if (feedback[i]) {
+static void show_feedback(void) {
+    for (size_t i = 0; i <= STANDALONE_FEEDBACK_BYTES; i++) {
+        if (i == STANDALONE_FEEDBACK_BYTES || feedback[i]) {
             __sanitizer_cov_trace_pc_guard(&edges[i]);
         }
     }
 }
-#else
-/* A red zone around the counters would be read as counters. */
-__attribute__((no_sanitize("address"), section("__libfuzzer_extra_counters"),
-               aligned(64))) static uint8_t feedback[STANDALONE_FEEDBACK_BYTES];
-
-static void show_feedback(void) {
-}
-#endif
 
 int LLVMFuzzerInitialize(int *count, char ***arguments) {
-    standalone_start();
-#ifdef STANDALONE_AFL
     (void)count;
     (void)arguments;
-#else
-    standalone_add_options(count, arguments);
-#endif
+    standalone_start();
     return 0;
 }
+#else
+/* libFuzzer reads the array by itself. */
+static void show_feedback(void) {
+}
+
+int LLVMFuzzerInitialize(int *count, char ***arguments) {
+    __sanitizer_cov_8bit_counters_init(feedback, feedback + STANDALONE_FEEDBACK_BYTES);
+    standalone_add_options(count, arguments);
+    standalone_start();
+    return 0;
+}
+#endif
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const standalone_answer answer = standalone_try(data, size, feedback);
@@ -82,3 +88,5 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
     return standalone_mutate(seed, data, size, NULL, 0, data, room);
 }
+
+#pragma clang attribute pop
