@@ -122,10 +122,12 @@ static bool read_comment(const char *given, directives *read, GError **error) {
                                        "folder", "device", "arch"};
     char **places[] = {&read->target, &read->source, &read->against, &read->against_source,
                        &read->folder, &read->device, &read->arch};
+    /* Where the whole line is in capitals, so is a name. A path has to be as it is on disk. */
+    const bool is_shouted = !strpbrk(given, G_CSET_a_2_z) && !strstr(key, "source") && !strstr(key, "folder");
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         if (strcmp(key, keys[i]) == 0) {
             g_free(*places[i]);
-            *places[i] = g_steal_pointer(&value);
+            *places[i] = is_shouted ? g_ascii_strdown(value, -1) : g_steal_pointer(&value);
             return true;
         }
     }

@@ -45,9 +45,6 @@ static void list_subjects(samples *seen, const brink_problem *first) {
     }
     add_subject(seen, first, "rank");
     add_subject(seen, first, "layout");
-    for (int i = 0; i < op->tensor_count; i++) {
-        add_subject(seen, first, "%s.shape[-1]", op->tensors[i].name);
-    }
     for (int i = 0; i < op->field_count; i++) {
         const char *name = op->fields[i].name;
         if (!op->fields[i].is_list && i != op->seed_field) {
@@ -58,6 +55,9 @@ static void list_subjects(samples *seen, const brink_problem *first) {
                 add_subject(seen, first, "%s[%d]", name, entry);
             }
         }
+    }
+    for (int i = 0; i < op->tensor_count; i++) {
+        add_subject(seen, first, "%s.shape[-1]", op->tensors[i].name);
     }
 }
 

@@ -114,7 +114,7 @@ test_files_as_people_save_them() {
     accept LONG_LEFT
     cp found/findings/*/failing.case .
     for edit in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/ /\t/g' 's/$/\n \n/' 's/^/  /' 's/: / : /' \
-        '/brink-\(target\|source\|flag\|folder\)/!s/.*/\U&/' '/^#/!s/\([<>]\?[=,]\)/ \1 /g'; do
+        '/brink-\(source\|flag\|folder\)/!s/.*/\U&/' '/^#/!s/\([<>]\?[=,]\)/ \1 /g'; do
         for name in known failing.case; do
             sed "$edit" $name >edited-$name
         done

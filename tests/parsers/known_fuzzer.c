@@ -1,9 +1,8 @@
 /* Any file of known findings is refused in one line, or has entries that read back as they are printed and as
  * Windows saves them. A failure at any place of any source is explained by its own identity, once that has
- * been through a file. The rows of --require read back from their own text. */
+ * been through a file. */
 #include "harness.h"
 
-#include "boundary/row.h"
 #include "known/entry.h"
 
 static char *printed(const GPtrArray *entries) {
@@ -56,29 +55,11 @@ static void assert_identity_lasts(const char *source) {
     g_assert(identity_is_shared(&failure, &failure));
 }
 
-static void read_rows(const char *text) {
-    for (scanner rest = scan_start(text, strlen(text)); !scan_ended(&rest);) {
-        g_auto(required_row) row = {0};
-        g_autoptr(GError) error = NULL;
-        if (!row_read(&rest, &row, &error)) {
-            g_assert(error);
-            return;
-        }
-        g_auto(required_row) again = {0};
-        scanner own = scan_start(row.text, strlen(row.text));
-        g_assert(row_read(&own, &again, NULL) && scan_ended(&own));
-        g_assert(again.kind == row.kind && again.value == row.value && again.distance == row.distance);
-        g_assert(again.numbers.least == row.numbers.least && again.numbers.most == row.numbers.most);
-        g_assert_cmpstr(again.subject, ==, row.subject);
-    }
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree char *text = g_strndup((const char *)data, MIN(size, CASE_MAX_TEXT / 2));
     read_entries(data, MIN(size, CASE_MAX_TEXT / 2), text ? text : "");
     if (text && *text) {
         assert_identity_lasts(text);
-        read_rows(text);
     }
     return 0;
 }

@@ -1,10 +1,14 @@
 # Each NAME_fuzzer.c is a libFuzzer program, fuzz_parser_NAME, that starts from seeds/NAME. A short, seeded run
 # is a test, and long.sh gives each ten minutes. Only the files that parse are built again with the sanitizers.
 set(sanitized fuzz/base/error.c fuzz/base/suggest.c fuzz/case/*.c fuzz/search/*.c targets/*/operator.c
-    fuzz/check/case_file.c fuzz/cli/amount.c fuzz/compile/database.c fuzz/compile/flags.c fuzz/compile/lookup.c
-    fuzz/compile/manifest.c fuzz/compile/variants.c fuzz/report/excerpt.c fuzz/report/pieces.c
-    fuzz/report/prune.c fuzz/report/text.c fuzz/known/entry.c fuzz/known/identity.c fuzz/boundary/*.c
+    fuzz/boundary/*.c fuzz/check/case_file.c fuzz/cli/amount.c fuzz/known/entry.c fuzz/known/identity.c
     tests/parsers/harness.c)
+foreach(name database flags lookup manifest variants)
+  list(APPEND sanitized fuzz/compile/${name}.c)
+endforeach()
+foreach(name excerpt pieces prune text reading results settle unrecorded outline junit sarif digest page picture)
+  list(APPEND sanitized fuzz/report/${name}.c)
+endforeach()
 list(TRANSFORM sanitized PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB sanitized CONFIGURE_DEPENDS ${sanitized})
 add_library(sanitized_parsers OBJECT ${sanitized})
