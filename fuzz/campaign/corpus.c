@@ -190,7 +190,9 @@ void corpus_note(corpus_reader *reader, const test_case *ran, const uint8_t *fee
     pool *shared = reader->kept->shared;
     const int lent = reader->lent;
     reader->lent = 0;
-    if (!feedback) {
+    /* Until the stored cases have run, nearly any case looks new. An engine keeps what really is, and its
+     * mutations show that again. */
+    if (!feedback || (!lent && shared->next_stored < (int)reader->kept->stored->len)) {
         return;
     }
     /* Two jobs that add at once may lose a feature, which is then only found again. */

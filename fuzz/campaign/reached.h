@@ -6,7 +6,7 @@
 #include "boundary/boundary.h"
 
 /* Adds to `now` what earlier runs of this very build reached, and stores the sum. If it cannot be stored, a
- * note says so, and the next run claims less. For a folder that is claimed, and closed again. */
+ * note says so, and the next run claims less. For a folder that is open. */
 void reached_carry(boundary *now, const target *tested, const char *folder);
 
 #endif

@@ -129,6 +129,17 @@ test_a_large_corpus_leaves_the_search_its_share_and_is_cut_back() {
     [[ -f brink-out/corpus/copy-logged/mine ]] || fail "a user's file was removed"
 }
 
+# A run that stored what it already had would also take that for a gain, and forget where time pays.
+test_runs_that_reach_nothing_new_add_nothing() {
+    local before
+    expect 0 fuzz "$host/logged" --cases 10000
+    before=$(corpus_size)
+    for _ in {1..5}; do
+        expect 0 fuzz "$host/logged" --cases 500
+    done
+    (($(corpus_size) <= before + 1)) || fail "the corpus grew from $before files to $(corpus_size)"
+}
+
 test_a_small_corpus_is_never_thinned() {
     store 1 300
     expect 0 fuzz "$host/logged" --cases 2000
