@@ -3,6 +3,7 @@
  * been through a file. */
 #include "harness.h"
 
+#include "case/case.h"
 #include "known/entry.h"
 
 static char *printed(const GPtrArray *entries) {
