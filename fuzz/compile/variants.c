@@ -130,9 +130,10 @@ static gboolean spell_value(const GMatchInfo *match, GString *flag, void *fields
     g_autofree char *name = g_match_info_fetch(match, 1);
     g_autofree char *listed = g_match_info_fetch(match, 2);
     const char *chosen = field_named(fields, name)->chosen;
-    g_autofree char *literal = g_regex_escape_string(chosen, -1);
-    g_autofree char *spelling = first_match(listed ? listed : "", "(?:^|\\|)%s=([^|]*)", literal);
-    g_string_append(flag, spelling ? spelling : chosen);
+    g_autofree char *all = g_strconcat("|", listed, NULL);
+    g_autofree char *start = g_strconcat("|", chosen, "=", NULL);
+    const char *spelling = strstr(all, start) ? strstr(all, start) + strlen(start) : chosen;
+    g_string_append_len(flag, spelling, (gssize)strcspn(spelling, "|"));
     return false;
 }
 
