@@ -98,7 +98,7 @@ static void print_section(const mutation_test *test, fate wanted, FILE *stream) 
         if (!last || last->line != site->line || !g_str_equal(last->file, site->file)) {
             g_autofree char *place = place_of(site);
             g_autofree char *line = g_strconcat(place, "  ", site->text, NULL);
-            g_autofree char *plain = text_plain(line);
+            g_autofree char *plain = text_line_start(line);
             fprintf(stream, "  %s\n", plain);
         }
         last = site;
