@@ -150,7 +150,7 @@ bool row_read(scanner *text, required_row *row, GError **error) {
     scan_peek(text);
     const scanner start = *text;
     const token name = scan_word(text);
-    token path = {0};
+    token path = {text->end, 0};
     const bool good =
         name.length == 0
             ? fail(error, "it must start with a name, as in input.bytes>=2^32 or lines=kernel.cu")

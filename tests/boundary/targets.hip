@@ -26,6 +26,7 @@ template <class Index> static __global__ void copy_tiles(const int *input, int *
     }
 }
 
+/* NOLINTNEXTLINE(misc-use-internal-linkage): the compiler would make no code for a static one */
 __global__ void forgotten(int *output) {
     output[threadIdx.x] = 0; /* never */
 }

@@ -1,11 +1,11 @@
 /* CUDA knows a kernel by a stub of another name, and each of these targets must still get only its own. */
 #include "../cli/copy.h"
 
-__global__ void forwards(const int *input, int *output) {
+static __global__ void forwards(const int *input, int *output) {
     output[threadIdx.x] = input[threadIdx.x];
 }
 
-__global__ void backwards(const int *input, int *output) {
+static __global__ void backwards(const int *input, int *output) {
     output[blockDim.x - 1 - threadIdx.x] = input[blockDim.x - 1 - threadIdx.x];
 }
 
