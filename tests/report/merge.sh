@@ -9,12 +9,10 @@ test_each_finding_is_there_once_with_its_smallest_case() {
     local name
     for name in large small; do
         mkdir "$name"
-        cp "$rooms" "${rooms%/*}/room.h" "$name"
+        cp "${rooms%/*}"/{host.c,room.h} "$name"
     done
-    cp "${rooms%/*}/host.c" large
-    cp "${rooms%/*}/host.c" small
     (cd large && expect 1 fuzz host.c:total/short --where 'count>=9000' --cases 40 --out out)
-    (cd small && expect 1 fuzz host.c:total/short --cases 60 --seed 1 --out out)
+    (cd small && expect 1 fuzz host.c:total/short --where 'count>=4097' --cases 60 --out out)
     mv large/out a
     mv small/out b
     expect 1 report a b --out merged --json

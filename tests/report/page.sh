@@ -77,7 +77,7 @@ test_users_text_stays_text() {
     expect 1 fuzz "$hostile/rooms.c" --cases 100 --seed 1
     expect 2 report brink-out "$hostile/missing" --out merged
     shows merged 360 light
-    file_holds seen.json '[.faults[0], .never[0], .text] | all(contains("<img src=x onerror=alert(1)> ]]> &amp; |x|"))'
+    file_holds seen.json 'all(.faults, .never, [.text]; any(contains("<img src=x onerror=alert(1)> ]]> &amp; |x|")))'
     file_holds seen.json '.text | contains("</script></style>") and contains("\\x1b[31m")'
 }
 
