@@ -22,7 +22,7 @@ static json_t *parse_versioned(const char *text, size_t length, GError **error) 
     json_error_t cause;
     json_auto_t *object = json_loadb(text + skipped, length - skipped, 0, &cause);
     if (!object) {
-        fail(error, "line %d is not JSON (%s): copy the file again", cause.line, cause.text);
+        fail(error, "line %d is not JSON, from column %d: copy the file again", cause.line, cause.column);
     } else if (!json_count_at(object, "version")) {
         fail(error, "it is not a record of brink's: give a folder that --out named");
     } else if (json_count_at(object, "version") > RECORD_VERSION) {
