@@ -188,7 +188,7 @@ static exit_status run_verb_with(const verb *chosen, char **words, GError **erro
     invocation given = {0};
     read_options(chosen, words + 1, words[0], &given, error);
     interrupt_catch();
-    record *kept = begin_record(chosen, folder, command, error);
+    record *kept = begin_record(chosen, *error ? folder : typed.folder, command, error);
     given.out.record = kept;
     exit_keep_record(kept);
     exit_status status = *error ? EXIT_USAGE : chosen->run(&given, error);

@@ -1,5 +1,6 @@
 /* brink report: one record and one set of reports for several campaigns' folders. Nothing is built or run, so
  * it works on any machine. */
+#include "base/folder.h"
 #include "base/status.h"
 #include "boundary/require.h"
 #include "cli/verb.h"
@@ -39,17 +40,33 @@ static int by_falling_runs(const void *left, const void *right) {
     return (a < b) - (a > b);
 }
 
+/* Whether the run's cases have been counted. One that had not ended when it was merged gives way to its end.
+ */
+static bool is_counted(json_t *merged, const json_t *run) {
+    JSON_EACH(earlier, merged, "runs") {
+        if (!json_is_at(earlier, "id", json_text_at(run, "id"))) {
+            continue;
+        }
+        const bool outdated =
+            json_is_at(earlier, "state", "unfinished") && !json_is_at(run, "state", "unfinished");
+        if (outdated) {
+            json_array_remove(json_object_get(merged, "runs"), earlier_index);
+        }
+        return !outdated;
+    }
+    return false;
+}
+
 /* A run's cases are counted once, however often it is named: by itself, in a copy, or in an earlier merge. */
 static bool merge_once(json_t *merged, GPtrArray *parts, GError **error) {
     g_ptr_array_sort(parts, by_falling_runs);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < parts->len; i++) {
         const json_t *repeated = NULL;
         bool has_news = false;
         JSON_EACH(run, parts->pdata[i], "runs") {
-            const bool is_new = g_hash_table_add(seen, (void *)json_text_at(run, "id"));
-            has_news |= is_new;
-            repeated = is_new ? repeated : run;
+            const bool counted = is_counted(merged, run);
+            has_news |= !counted;
+            repeated = counted ? run : repeated;
         }
         if (has_news && repeated) {
             return fail(error, "two of the folders are merges that both hold %s: give the shards themselves",
@@ -57,9 +74,31 @@ static bool merge_once(json_t *merged, GPtrArray *parts, GError **error) {
         }
         if (has_news) {
             results_merge(merged, parts->pdata[i]);
+            continue;
+        }
+        JSON_EACH(found, parts->pdata[i], "findings") {
+            results_add_finding(merged, found);
         }
     }
     return true;
+}
+
+/* They may be of a target that the last run was not given, or have been fixed since. */
+static void name_earlier_findings(const json_t *part, const char *path) {
+    g_autofree char *folder = results_folder(path);
+    g_autofree char *findings = g_build_filename(folder, RECORD_FINDINGS_FOLDER, NULL);
+    g_auto(GStrv) names = folder_names(findings, NULL);
+    for (GStrv name = names; name && *name; name++) {
+        bool listed = false;
+        JSON_EACH(found, part, "findings") {
+            listed |= json_is_at(found, "name", *name);
+        }
+        if (!listed) {
+            status_note("%s/%s is left out, since the record beside it does not list it; `brink replay` "
+                        "tells whether it still fails",
+                        findings, *name);
+        }
+    }
 }
 
 /* The file that is given now decides, whatever the run was given. */
@@ -86,6 +125,7 @@ static bool merge(json_t *merged, const invocation *given, bool in_place, GError
             sort_findings(part, known);
         }
         if (part) {
+            name_earlier_findings(part, *path);
             g_ptr_array_add(parts, part);
         }
     }

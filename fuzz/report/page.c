@@ -59,7 +59,7 @@ static void write_head(const page *out) {
         text_markup(out->html, " <a href=\"#fixed\">%s</a>.",
                     kept(out, outline_count(fixed, "fixed finding")));
     }
-    g_string_append_printf(out->html, " Exit status %" PRId64 ".</p>\n</header>\n<main>\n", status);
+    g_string_append_printf(out->html, " Exit&nbsp;status&nbsp;%" PRId64 ".</p>\n</header>\n<main>\n", status);
 }
 
 static void write_notices(const page *out) {
@@ -243,8 +243,9 @@ static void write_targets(const page *out) {
     }
     write_target_table(out);
     g_string_append(out->html,
-                    "<h2>What was tested</h2>\n<p class=\"faint\">Each pair of squares is one limit: on the "
-                    "left the values just below it, and on the right those from it upward.</p>\n");
+                    "<h2>What was tested</h2>\n<p class=\"faint\">Each pair of squares is one limit: below "
+                    "it on the left, and from it upward on the right. A square shows how the nearest case "
+                    "tested there ended, and a case may fail because of another of its quantities.</p>\n");
     picture_legend(out->html);
     /* Those that need a look come first. */
     size_t written = 0;

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { LONGEST_SINGLE_TABLE = 4 };
+enum { LONGEST_SINGLE_TABLE = 4, MOST_OPEN_LINES = 12 };
 
 typedef struct {
     const char *name, *sign, *words;
@@ -210,10 +210,11 @@ void picture_lines(GString *html, const json_t *entry) {
         }
         g_autofree char *count = share_text(never);
         const char *path = json_text_at(file, "path");
-        text_markup(html,
-                    "<details class=\"never\"><summary>%s lines never ran in <code>%s</code></summary>\n<div "
-                    "class=\"source\">\n",
-                    count, path);
+        text_markup(
+            html,
+            "<details class=\"never\"%s><summary>%s lines never ran in <code>%s</code></summary>\n<div "
+            "class=\"source\">\n",
+            all.part <= MOST_OPEN_LINES ? " open" : "", count, path);
         JSON_EACH(function, file, "functions") {
             draw_function(html, function);
         }

@@ -71,6 +71,17 @@ test_a_killed_shard_is_never_green() {
     sarif_holds merged '.results[0].locations[0].physicalLocation.region.startLine == 19'
 }
 
+test_a_shard_that_ends_after_a_merge_takes_its_own_place() {
+    expect 1 fuzz "$rooms:room/narrow" --cases 300 --seed 1 --out ended
+    expect 0 fuzz "$rooms:room/wide" --cases 100 --out ended
+    mkdir running
+    jq '.runs[0].state = "unfinished" | .targets = []' ended/results.json >running/results.json
+    expect 3 report running --out merged
+    expect 0 report merged ended --out merged
+    says 'ended/findings/room-narrow-[0-9a-f]+ is left out'
+    file_holds merged/results.json '(.runs | length == 1) and .targets[0].cases == 100'
+}
+
 test_a_folder_of_the_last_release_opens_whole() {
     expect 1 report "$release" --out merged --json
     holds 'findings | map([.target, .kind, .site, .function, .operands, .place, .expected, .actual, .bytes, .arch]) ==
