@@ -179,7 +179,7 @@ import late
 def run():
     raise brink.Declined(f"ahead: {early.is_ahead} {late.is_ahead}")
 END
-        PYTHONPATH=$PWD "$BRINK" fuzz mine.py --device hip --cases 3 --seed 1 --json >"$out" 2>"$err" || true
+        PYTHONPATH=$PWD "$BRINK" fuzz mine.py --device hip --cases 3 --seed 1 --memory 1MiB --json >"$out" 2>"$err" || true
         says 'ahead: True False'
     }
 

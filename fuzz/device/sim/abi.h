@@ -13,6 +13,7 @@ typedef struct {
     const char *file, *function, *text;
     uint32_t line, column; /* the column counts in `text`, from 1; 0 is none */
     uint64_t seen;         /* the unit of work in which it last wrapped, or SITE_HARMLESS */
+    uint64_t steady;       /* no read of device memory, but of a ticket, decides whether it runs or on what */
 } sim_site;
 #define SITE_HARMLESS UINT64_MAX
 
@@ -33,6 +34,9 @@ typedef enum {
     READING_UNKNOWN /* the result leaves the function */
 } sim_reading;
 
+/* The bits of an exact address's doubt: an input may be meant as negative, or a cast has dropped bits. */
+enum { DOUBT_NEGATIVE = INT32_MIN, DOUBT_NARROWED = 1 };
+
 /* An atomic or volatile access to device memory. */
 typedef enum {
     ATOMIC_UPDATE,  /* changes memory, and the result is not used */
@@ -43,9 +47,10 @@ typedef enum {
 
 /* What a loop's leap leaves of the thread's state. */
 typedef enum {
-    LEAP_EXACT,   /* its variables are what the skipped rounds would have left */
-    LEAP_GUESSED, /* a skipped round may have left the loop */
-    LEAP_CARRIES  /* skipped rounds feed later ones */
+    LEAP_EXACT,          /* its variables are what the skipped rounds would have left */
+    LEAP_GUESSED,        /* a skipped round may have left the loop */
+    LEAP_CARRIES_VALUES, /* as exact, but that skipped rounds feed later ones with what they read */
+    LEAP_CARRIES         /* skipped rounds feed later ones */
 } sim_leap;
 
 enum {
@@ -54,6 +59,7 @@ enum {
     KERNEL_POLLS = 16,  /* its threads may wait for memory to change */
     KERNEL_WRITES_VARIABLES = 4,
     KERNEL_WRITES_ANYWHERE = 8, /* through a pointer that does not come straight from an argument */
+    KERNEL_ALIKE = 32,          /* its blocks differ only by the one ticket that each takes */
     KERNEL_OBSERVES = 16        /* uses what an atomic reads, so one block can wait for another */
 };
 
@@ -234,7 +240,8 @@ void *brink_sim_write_line(uint64_t address, uint64_t bytes, uint64_t alignment,
 void brink_sim_copy(uint64_t to, uint64_t from, uint64_t bytes, uint64_t alignment, sim_site *site);
 void brink_sim_set(uint64_t to, uint8_t value, uint64_t bytes, sim_site *site);
 SIM_COLD void *brink_sim_outside(int64_t offset, uint64_t size, uint64_t bytes, bool store, sim_site *site);
-SIM_COLD void brink_sim_wrapped(uint64_t address, uint64_t exact, uint64_t bytes, sim_site *site);
+SIM_COLD void brink_sim_wrapped(uint64_t address, uint64_t exact, bool narrowed, uint64_t bytes,
+                                sim_site *site);
 SIM_COLD void brink_sim_host_touched(uint64_t address, sim_site *site);
 
 /* atomics.c */

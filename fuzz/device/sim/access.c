@@ -129,7 +129,7 @@ static uint8_t doubtful_marks(void) {
 void memory_consume(uint8_t marks) {
     marks &= doubtful_marks();
     if (marks) {
-        sim_distrust(marks == MARK_GUESSED ? TRUST_GUESS : TRUST_NONE);
+        sim_distrust_values(marks == MARK_GUESSED ? TRUST_GUESS : TRUST_NONE);
     }
 }
 
@@ -274,14 +274,22 @@ void *brink_sim_outside(int64_t offset, uint64_t size, uint64_t bytes, bool stor
     return (void *)zeros;
 }
 
-/* Where the exact address is outside the buffer, the wrap may be what brings a hash into range. */
-void brink_sim_wrapped(uint64_t address, uint64_t exact, uint64_t bytes, sim_site *site) {
-    if (sim_is_device(address) && sim_is_device(exact) && buffer_at(exact) == buffer_at(address) &&
-        is_inside(address, bytes) && is_inside(exact, bytes)) {
-        sim_fault(KIND_WRAPPED_INDEX, site, buffer_at(address)->origin.tensor,
-                  "the access is at byte %" PRId64 " of %s, where exact arithmetic gives byte %" PRId64,
-                  offset_at(address), buffer_at(address)->name, offset_at(exact));
+/* Where the exact address is outside the buffer, the wrap may be what brings a hash into range. The bits that
+ * a cast drops may come back by another road, such as the pointer, unless the access lies nearer to the start
+ * of its buffer than they are worth. */
+void brink_sim_wrapped(uint64_t address, uint64_t exact, bool narrowed, uint64_t bytes, sim_site *site) {
+    if (!sim_is_device(address) || !sim_is_device(exact) || buffer_at(exact) != buffer_at(address) ||
+        !is_inside(address, bytes) || !is_inside(exact, bytes) ||
+        (narrowed && offset_at(address) >= offset_at(exact) - offset_at(address))) {
+        return;
     }
+    if (narrowed && !run.plan.faults_casts && (!run.problem || run.problem->op->definition.expect)) {
+        run.evidence.cast_wrapped = true;
+        return;
+    }
+    sim_fault(KIND_WRAPPED_INDEX, site, buffer_at(address)->origin.tensor,
+              "the access is at byte %" PRId64 " of %s, where exact arithmetic gives byte %" PRId64,
+              offset_at(address), buffer_at(address)->name, offset_at(exact));
 }
 
 void brink_sim_host_touched(uint64_t address, sim_site *site) {

@@ -5,7 +5,7 @@
 #include "device/sim/block.h"
 #include "device/sim/memory.h"
 
-enum { POLLS_A_TURN = 4, GALLOP = 4, EXACT_TICKETS = 32 };
+enum { POLLS_A_TURN = 4, GALLOP = 4, EXACT_TICKETS = 32, ALIKE_BLOCKS_COUNTED = 4 };
 
 /* The first counter from which a launch takes tickets. Tickets count in units of what a fetch adds. */
 static struct {
@@ -60,7 +60,8 @@ static bool has_issued(uint64_t count) {
 }
 
 /* Each block's first thread runs as far as its first barrier. If all that it does to memory is to take the
- * next ticket, then block b may well hold ticket b on hardware too, however few blocks come after. */
+ * next ticket, then block b may well hold ticket b on hardware too, however few blocks come after. Where all
+ * blocks are alike, the first few speak for the rest. */
 void atomics_count_tickets(void) {
     static _Alignas(16) uint8_t stack[1 << 14];
     if ((~run.kernel->flags & (KERNEL_FIBERS | KERNEL_OBSERVES)) != 0) {
@@ -72,7 +73,9 @@ void atomics_count_tickets(void) {
         (sim_context){.instruction = (void *)sim_abandon, .stack = stack + sizeof stack - 8};
     tickets.standing = TICKETS_COUNTING;
     bool regular = true;
-    for (uint64_t block = 0; regular && block < block_count(); block++) {
+    const uint64_t count =
+        MIN(block_count(), run.kernel->flags & KERNEL_ALIKE ? ALIKE_BLOCKS_COUNTED : UINT64_MAX);
+    for (uint64_t block = 0; regular && block < count; block++) {
         block_run_threads(block, 0, 1);
         regular = !run.evidence.over && run.trust == TRUST_EXACT && has_issued(block + 1) &&
                   atomics_progress() - stored == (block + 1) * tickets.bytes;
@@ -130,6 +133,7 @@ static void guess_ticket(uint8_t *data, uint64_t bytes, uint64_t added) {
     tickets.taken += added;
     run.evidence.guessed = true;
     run.evidence.ticketed = true;
+    run.evidence.slow_to_count |= !(run.kernel->flags & KERNEL_ALIKE);
     run.evidence.persistent |= tickets.persistent;
     run.faults_need_blame = true;
     sim_distrust(TRUST_GUESS);
@@ -174,7 +178,7 @@ static bool take_ticket(uint64_t address, uint8_t *data, uint64_t bytes, uint64_
 /* A block that looks back is shown what the first block published last, which is a finished tile's flag. */
 static void guess_flag(const sim_buffer *buffer, uint8_t *data, uint8_t marks, uint64_t bytes) {
     const sim_line *source = buffer->published ? line_find(buffer->published) : NULL;
-    if (run.plan.guesses && source && buffer->published % bytes == 0 && !(marks & MARK_FRESH)) {
+    if (source && buffer->published % bytes == 0 && !(marks & MARK_FRESH)) {
         memcpy(data, source->data + buffer->published % LINE_BYTES, bytes);
     }
 }
@@ -200,6 +204,7 @@ void *brink_sim_atomic(uint64_t address, uint64_t bytes, sim_atomic kind, uint64
     if (!resolved) {
         return (void *)address;
     }
+    const bool added_to = kind == ATOMIC_TICKET;
     kind = kind == ATOMIC_TICKET && added == 0 ? ATOMIC_OBSERVE : kind;
     block_may_switch();
     atomics_progress();
@@ -212,6 +217,8 @@ void *brink_sim_atomic(uint64_t address, uint64_t bytes, sim_atomic kind, uint64
     const uint8_t old = any_marks(marks, (int64_t)bytes);
     if (kind >= ATOMIC_OBSERVE && !(kind == ATOMIC_TICKET && take_ticket(resolved, data, bytes, added))) {
         memory_consume(old | MARK_SHARED);
+        /* Steady code may depend on any sum that is fetched. */
+        sim_distrust(added_to ? run.trust : TRUST_EXACT);
         if (run.launch_partial && kind == ATOMIC_OBSERVE) {
             guess_flag(buffer, data, old, bytes);
         }
@@ -266,7 +273,7 @@ void brink_sim_poll(void) {
 void brink_sim_grid_barrier(void) {
     sim_wait(WAIT_BARRIER, 0);
     if (run.launch_partial) {
-        sim_distrust(TRUST_NONE);
+        sim_distrust_values(TRUST_NONE);
         hand_over();
     } else if (brink_sim_state.thread->flat == 0) {
         const uint32_t generation = tickets.generation;

@@ -21,7 +21,7 @@ struct sim_block {
     uint8_t *stacks;
     uint64_t number;
     bool started, faults_need_blame;
-    trust trust;
+    trust trust, steady_trust;
     sim_site *site;
     GByteArray *shared; /* while it is paused */
 };
@@ -269,6 +269,7 @@ static void enter(sim_block *block) {
         return;
     }
     sim_set_trust(block->trust);
+    run.steady_trust = block->steady_trust;
     run.faults_need_blame = block->faults_need_blame;
     const uint8_t *saved = block->shared->data;
     for (uint64_t i = 0; i <= run.kernel->shared_count; i++) {
@@ -279,6 +280,7 @@ static void enter(sim_block *block) {
 
 static void suspend(sim_block *block) {
     block->trust = run.trust;
+    block->steady_trust = run.steady_trust;
     block->faults_need_blame = run.faults_need_blame;
     block->site = state->site;
     g_byte_array_set_size(block->shared, 0);

@@ -91,7 +91,7 @@ void buffer_doubt_read(const sim_buffer *buffer) {
     const int tensor = buffer->origin.tensor;
     const int flags = tensor < 0 ? BRINK_OUT : run.problem->op->tensors[tensor].flags;
     if (flags & BRINK_OUT) {
-        sim_distrust(buffer->fresh && !(flags & BRINK_IN) ? TRUST_ADDRESSES : TRUST_GUESS);
+        sim_distrust_values(buffer->fresh && !(flags & BRINK_IN) ? TRUST_ADDRESSES : TRUST_GUESS);
     }
 }
 

@@ -58,6 +58,7 @@ GPtrArray *canaries_of(const target *tested) {
             last = g_new(canary, 1);
             *last = (canary){copy->site, (canary_operation)copy->operation, CANARY_ON_VALUES,
                              g_ptr_array_new(), shared_new(sizeof(canary_tally))};
+            last->tally->number = canaries->len;
             g_ptr_array_add(canaries, last);
         }
         if (!(copy->traits & CANARY_ON_VALUES)) {
@@ -99,7 +100,7 @@ static void keep_if_small(canary_overflows *seen) {
     case_copy(&seen->smallest[slot], &run.problem->fields);
 }
 
-static void note_overflow(canary_overflows *seen) {
+static void note_overflow(canary_overflows *seen, bool blind) {
     if (seen->last_run != run.first_unit) {
         seen->last_run = run.first_unit;
         const uint64_t before = seen->count++;
@@ -109,7 +110,7 @@ static void note_overflow(canary_overflows *seen) {
             case_copy(&seen->drawn[slot], &run.problem->fields);
         }
     }
-    if (seen->last_trusted_run != run.first_unit && run.trust < TRUST_NONE) {
+    if (seen->last_trusted_run != run.first_unit && !blind) {
         seen->last_trusted_run = run.first_unit;
         keep_if_small(seen);
     }
@@ -135,29 +136,39 @@ static int64_t result_for(canary_operation operation, int64_t a, int64_t b) {
     }
 }
 
+/* The search then takes it for a 32-bit operation, and drives it past each limit. A run has room for only so
+ * many gauges, so one that has overflowed often enough makes way. */
+static void steer_by(const canary_tally *tally, uint64_t size) {
+    for (canary_mode type = 0; type < CANARY_TYPES; type++) {
+        if (tally->overflows[type].count < CANARY_DRAWN_KEPT) {
+            uint64_t *peak = &brink_sim_state.peaks[sim_peak_slot(tally->number, type == CANARY_AS_UNSIGNED)];
+            *peak = MAX(*peak, MIN(size, INT64_MAX));
+        }
+    }
+}
+
 static void watch(const sim_canary *copy, int64_t a, int64_t b, int64_t exact) {
     canary_tally *tally = copy->tally;
     const canary_operation operation = (canary_operation)copy->operation;
     const bool reads_high_bits = operation >= CANARY_DIVIDE;
     tally->cases += tally->last_run != run.first_unit;
     tally->last_run = run.first_unit;
-    if (run.trust == TRUST_NONE) {
-        tally->blind = true;
-    } else {
-        tally->largest =
-            MAX(tally->largest, reads_high_bits ? MAX(magnitude(a), magnitude(b)) : magnitude(exact));
-        tally->negative |= (reads_high_bits ? a | b : exact) < 0;
-    }
+    const bool blind = sim_trust_at(copy->site) == TRUST_NONE;
+    const uint64_t size = reads_high_bits ? MAX(magnitude(a), magnitude(b)) : magnitude(exact);
+    tally->blind |= blind;
+    steer_by(tally, size);
+    tally->largest = MAX(tally->largest, size);
+    tally->negative |= !blind && (reads_high_bits ? a | b : exact) < 0;
     if ((uint64_t)(a | b | exact) <= INT32_MAX) {
         return;
     }
     if (result_for(operation, (int32_t)a, (int32_t)b) != exact || exact != (int32_t)exact) {
-        note_overflow(&tally->overflows[CANARY_AS_INT]);
+        note_overflow(&tally->overflows[CANARY_AS_INT], blind);
     }
     /* A negative number that an int holds is lost to its sign, at any size. */
     const bool small_negative = exact < 0 && exact >= INT32_MIN;
     if ((uint32_t)result_for(operation, (uint32_t)a, (uint32_t)b) != exact && !small_negative) {
-        note_overflow(&tally->overflows[CANARY_AS_UNSIGNED]);
+        note_overflow(&tally->overflows[CANARY_AS_UNSIGNED], blind);
     }
 }
 

@@ -20,6 +20,7 @@ typedef struct {
 
 /* What watching has shown of one expression. It lies in shared memory. */
 typedef struct {
+    uint32_t number;
     int64_t cases;    /* in which it ran */
     uint64_t largest; /* magnitude of its result, or of an operand whose high bits matter */
     uint64_t last_run;

@@ -164,6 +164,18 @@ static void look_for_overflow(const target *tested, const brink_problem *problem
     }
 }
 
+/* Values say more than an address does, so an index that a cast has wrapped counts only where they settle
+ * nothing. */
+static void look_at_casts(const target *tested, const brink_problem *problem, const run_options *options,
+                          sim_plan plan, verdict *result) {
+    if (!run.evidence.cast_wrapped || plan.streams || result->outcome == OUTCOME_FINDING ||
+        result->outcome > OUTCOME_INCONCLUSIVE || (result->outcome == OUTCOME_PASS && result->whole)) {
+        return;
+    }
+    plan.faults_casts = true;
+    attempt(tested, problem, options, plan, result);
+}
+
 /* Returns the evidence for the verdict. */
 static sim_evidence examine(const target *tested, const brink_problem *problem, const run_options *options,
                             sim_plan plan, verdict *result) {
@@ -175,6 +187,7 @@ static sim_evidence examine(const target *tested, const brink_problem *problem, 
     if (events.count > 0 && calibrate(tested, options->pulse)) {
         attempt(tested, problem, options, plan, result);
     }
+    look_at_casts(tested, problem, options, plan, result);
     const sim_evidence evidence = run.evidence;
     if (result->outcome == OUTCOME_FINDING || result->outcome == OUTCOME_SUSPICION) {
         /* Noting who made each store would slow every case, so a wrong value's writer is found by running
@@ -200,6 +213,13 @@ static void give_feedback(uint8_t *feedback, verdict *result) {
     gauges_read(feedback + COVERAGE_BYTES, result);
 }
 
+static sim_plan plan_to_confirm(sim_plan sampled, const sim_evidence *evidence, const verdict *suspected) {
+    sim_plan unguessed = plan_unguessed(sampled);
+    unguessed.counts = evidence->ticketed;
+    memcpy(unguessed.suspect, suspected->block, suspected->has_thread ? sizeof unguessed.suspect : 0);
+    return unguessed;
+}
+
 static void sim_run_case(const target *tested, const brink_problem *problem, const run_options *options,
                          verdict *result) {
     if (options->feedback) {
@@ -213,6 +233,15 @@ static void sim_run_case(const target *tested, const brink_problem *problem, con
         tested, problem, options, options->effort == EFFORT_FULL ? plan_whole(false) : sampled, result);
     if (options->feedback) {
         give_feedback(options->feedback, result);
+    }
+    /* Where tickets cost nothing to count, a suspicion is settled at once. */
+    if (options->effort == EFFORT_SAMPLE && result->outcome == OUTCOME_SUSPICION && evidence.ticketed &&
+        !evidence.persistent && !evidence.slow_to_count) {
+        verdict counted;
+        sim_plan brief = plan_to_confirm(sampled, &evidence, result);
+        brief.steps = sampled.steps;
+        examine(tested, problem, options, brief, &counted);
+        *result = counted.outcome == OUTCOME_FINDING ? counted : *result;
     }
     if (options->effort != EFFORT_CONFIRM || result->outcome != OUTCOME_SUSPICION) {
         return;
@@ -228,10 +257,7 @@ static void sim_run_case(const target *tested, const brink_problem *problem, con
     }
     /* One persistent block would do every tile, and know none of its tickets. */
     if (evidence.guessed && !evidence.persistent) {
-        sim_plan unguessed = plan_unguessed(sampled);
-        unguessed.counts = evidence.ticketed;
-        memcpy(unguessed.suspect, result->block, result->has_thread ? sizeof unguessed.suspect : 0);
-        examine(tested, problem, options, unguessed, result);
+        examine(tested, problem, options, plan_to_confirm(sampled, &evidence, result), result);
     }
     if (result->outcome != OUTCOME_FINDING) {
         examine(tested, problem, options, plan_whole(true), result);

@@ -29,7 +29,7 @@ void brink_sim_event(sim_site *site, sim_operation operation, sim_reading readin
         return;
     }
     if (site->seen < run.first_unit || events.count < MAX_EVENTS / 2) {
-        events_add(&(sim_event){sim_actor_at(site), operation, reading, bits, run.trust, a, b});
+        events_add(&(sim_event){sim_actor_at(site), operation, reading, bits, sim_trust_at(site), a, b});
     }
     site->seen = run.unit;
     brink_sim_state.doubts |= reading == READING_UNKNOWN && operation == OPERATION_NARROW;

@@ -46,9 +46,13 @@ void brink_sim_tick(bool in_thread) {
 
 /* The last two rounds are run: the ragged one, and a whole one before it. */
 uint64_t brink_sim_leap(uint64_t rounds, sim_leap kind) {
-    static const trust left[] = {TRUST_LEAPT, TRUST_GUESS, TRUST_ADDRESSES};
+    static const trust left[] = {[LEAP_EXACT] = TRUST_LEAPT,
+                                 [LEAP_GUESSED] = TRUST_GUESS,
+                                 [LEAP_CARRIES_VALUES] = TRUST_LEAPT,
+                                 [LEAP_CARRIES] = TRUST_ADDRESSES};
     run.evidence.guessed = true;
     sim_distrust(left[kind]);
+    sim_distrust_values(kind == LEAP_CARRIES_VALUES ? TRUST_ADDRESSES : TRUST_EXACT);
     return rounds - 2;
 }
 

@@ -52,10 +52,16 @@ void sim_set_trust(trust level) {
 void sim_begin_unit(void) {
     run.unit++;
     run.faults_need_blame = false;
+    run.steady_trust = TRUST_EXACT;
     sim_set_trust(TRUST_EXACT);
 }
 
 void sim_distrust(trust level) {
+    run.steady_trust = MAX(run.steady_trust, level);
+    sim_distrust_values(level);
+}
+
+void sim_distrust_values(trust level) {
     if (level > run.trust) {
         sim_set_trust(level);
         run.launch_partial = true;
@@ -74,7 +80,7 @@ sim_actor sim_actor_at(const sim_site *site) {
 }
 
 void sim_locate(const sim_site *site, source_line *line) {
-    static const sim_site nowhere = {"", "", "", 0, 0, 0};
+    static const sim_site nowhere = {.file = "", .function = "", .text = ""};
     site = site && site->line ? site : &nowhere;
     line->line = (int)site->line;
     g_strlcpy(line->file, site->file, sizeof line->file);
@@ -104,7 +110,8 @@ void sim_fault(finding_kind kind, const sim_site *site, int tensor, const char *
     if (run.evidence.over) {
         return;
     }
-    if ((run.trust == TRUST_NONE || run.faults_need_blame) && !events_in_unit(run.unit)) {
+    const trust trusted = kind == KIND_HANG || kind == KIND_CRASH ? run.trust : sim_trust_at(site);
+    if ((trusted == TRUST_NONE || run.faults_need_blame) && !events_in_unit(run.unit)) {
         sim_distrust(TRUST_NONE);
         sim_abandon();
     }
@@ -113,7 +120,7 @@ void sim_fault(finding_kind kind, const sim_site *site, int tensor, const char *
     va_start(arguments, format);
     g_vsnprintf(run.found.reason, sizeof run.found.reason, format, arguments);
     va_end(arguments);
-    run.found.outcome = run.trust <= TRUST_LEAPT ? OUTCOME_FINDING : OUTCOME_SUSPICION;
+    run.found.outcome = trusted <= TRUST_LEAPT ? OUTCOME_FINDING : OUTCOME_SUSPICION;
     run.found.element.tensor = tensor;
     run.evidence.culprit = sim_actor_at(site);
     stop();

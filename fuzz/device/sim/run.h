@@ -17,14 +17,16 @@ typedef enum {
 } trust;
 
 typedef struct {
-    bool samples;     /* a large launch runs only in part */
-    bool guesses;     /* loops leap, and tickets and flags are guessed */
-    bool counts;      /* tickets are counted out, where each block takes one */
-    bool thorough;    /* the sample is a larger one */
-    bool streams;     /* outputs are judged and forgotten as they are written, and launches use every core */
-    bool takes_turns; /* threads in long loops advance together, and so share the lines that they touch */
-    bool zeroed;      /* every value tensor, and all fresh memory, holds zeros */
-    int64_t steps;    /* rounds of loops and threads, in all */
+    bool samples;      /* a large launch runs only in part */
+    bool guesses;      /* loops leap, and tickets and flags are guessed */
+    bool counts;       /* tickets are counted out, where each block takes one */
+    bool thorough;     /* the sample is a larger one */
+    bool streams;      /* outputs are judged and forgotten as they are written, and launches use every core */
+    bool takes_turns;  /* threads in long loops advance together, and so share the lines that they touch */
+    bool zeroed;       /* every value tensor, and all fresh memory, holds zeros */
+    bool faults_casts; /* an index that a cast has wrapped is a fault, even if a reference could judge the
+                          values */
+    int64_t steps;     /* rounds of loops and threads, in all */
     uint64_t whole_threads; /* a launch of so many threads is not large */
     uint32_t suspect[3];    /* a block to run before the others */
     uint64_t watch;         /* an address whose last writer is noted, or 0 */
@@ -40,13 +42,15 @@ typedef struct {
 
 /* What the blocks of a run have shown. A process of a parallel launch sends this back. */
 typedef struct {
-    bool over;        /* `found` is concluded, and no more kernels run */
-    bool partial;     /* some launch did not run whole and exactly */
-    bool guessed;     /* something was guessed */
-    bool ticketed;    /* a ticket was */
-    bool persistent;  /* by a block that came back for more */
-    bool blind;       /* something ran without trust */
-    int64_t farthest; /* the largest offset of a trusted access, or -1 */
+    bool over;          /* `found` is concluded, and no more kernels run */
+    bool partial;       /* some launch did not run whole and exactly */
+    bool guessed;       /* something was guessed */
+    bool ticketed;      /* a ticket was */
+    bool slow_to_count; /* in a kernel whose blocks are not all alike */
+    bool persistent;    /* by a block that came back for more */
+    bool cast_wrapped;  /* an index was, and the run went on */
+    bool blind;         /* something ran without trust */
+    int64_t farthest;   /* the largest offset of a trusted access, or -1 */
     sim_actor culprit, watched;
     uint64_t accused; /* the address of a value that was written and is wrong, or 0 */
 } sim_evidence;
@@ -66,6 +70,7 @@ typedef struct {
     const sim_site *launcher; /* of the last launch that ran, or NULL */
     bool launch_partial, launch_doubted;
     trust trust;
+    trust steady_trust;     /* for steady sites: it does not fall for what is read from memory */
     bool faults_need_blame; /* its addresses rest on so loose a guess that only a wrap makes them suspect */
     uint64_t unit, first_unit;
     int64_t steps_left;
@@ -93,6 +98,11 @@ void sim_end(void);
 void sim_begin_unit(void);
 void sim_set_trust(trust level);
 void sim_distrust(trust level);
+void sim_distrust_values(trust level); /* leaves the trust in steady sites */
+
+static inline trust sim_trust_at(const sim_site *site) {
+    return run.kernel && site && site->steady ? run.steady_trust : run.trust;
+}
 
 sim_actor sim_actor_at(const sim_site *site);
 void sim_locate(const sim_site *site, source_line *line);

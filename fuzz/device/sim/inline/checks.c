@@ -44,8 +44,12 @@ uint64_t brink_inline_dynamic_shared_bytes(void) {
  * doubt. */
 void brink_inline_exact(uint64_t address, uint64_t exact, int32_t doubt, uint64_t bytes, sim_site *site) {
     if (RARELY(address != exact) && doubt >= 0) {
-        brink_sim_wrapped(address, exact, bytes, site);
+        brink_sim_wrapped(address, exact, doubt & DOUBT_NARROWED, bytes, site);
     }
+}
+
+int32_t brink_inline_narrowed_doubt(int32_t doubt, int64_t exact) {
+    return doubt | (exact < 0 ? DOUBT_NEGATIVE : exact > INT32_MAX ? DOUBT_NARROWED : 0);
 }
 
 void brink_inline_host_access(uint64_t address, sim_site *site) {

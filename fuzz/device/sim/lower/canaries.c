@@ -1,6 +1,7 @@
 /* Gives each 64-bit index computation two 32-bit forms, which the simulator can put in its place. They are
  * real 32-bit code at the same source position, so the passes that check the user's code check them too. */
 #include "canaries.h"
+#include "steady.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -42,6 +43,7 @@ static value build_narrowed(const wide_operation *wide, canary_mode narrowed) {
     LLVMBuildRet(lower.builder, LLVMBuildIntCast2(lower.builder, result, lower.i64, is_signed, ""));
     g_autoptr(GPtrArray) instructions = instructions_of(function);
     function_facts facts = {.function = function, .instructions = instructions};
+    copy_steadiness(result, wide->instruction);
     check_integers(&facts);
     define_behaviour(&facts);
     return function;

@@ -1,9 +1,10 @@
 /* Computes, beside an address that is made only by adding, multiplying and widening, the one that exact
  * arithmetic gives. A mask, a narrowing, a load or a division ends the chain, so a deliberate wrap is never
- * followed. The one division that is followed takes a thread's number to that of its warp. */
-#include "lower.h"
+ * followed. The one division that is followed takes a thread's number to that of its warp, and the one
+ * narrowing is that of a position. */
+#include "steady.h"
 
-/* `doubt` ORs the chain's 32-bit inputs together: with a top bit set, one may be a negative number. */
+/* `doubt` holds DOUBT_* bits. */
 typedef struct {
     value exact, doubt;
 } twin;
@@ -37,10 +38,22 @@ static bool numbers_warp(value any) {
            is_thread_number(LLVMGetOperand(any, 0), 6);
 }
 
+/* A number that was worked out from the launch and its arguments is neither data nor two packed halves. */
+bool is_position(value wide) {
+    const LLVMOpcode opcode = LLVMGetInstructionOpcode(wide);
+    return (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMSDiv ||
+            opcode == LLVMUDiv || opcode == LLVMPHI) &&
+           width_of(wide) == 64 && is_steady(wide) && upper_bound(wide) > INT32_MAX && !takes_half(wide);
+}
+
+static bool narrows_position(value any) {
+    return LLVMIsATruncInst(any) && width_of(any) == 32 && is_position(LLVMGetOperand(any, 0));
+}
+
 static bool continues_chain(value any) {
     const LLVMOpcode opcode = LLVMGetInstructionOpcode(any);
     if (width_of(any) == 32) {
-        return is_arithmetic(any) || opcode == LLVMPHI || numbers_warp(any);
+        return is_arithmetic(any) || opcode == LLVMPHI || numbers_warp(any) || narrows_position(any);
     }
     if (width_of(any) == 64) {
         return is_arithmetic(any) || opcode == LLVMPHI ||
@@ -57,7 +70,7 @@ static bool may_wrap(value any, GHashTable *visited) {
     }
     bool wraps = width_of(any) == 32 && is_arithmetic(any) && opcode_of(any) != LLVMSub && !LLVMGetNSW(any) &&
                  upper_bound(any) > INT32_MAX;
-    wraps |= canary_of(any) && opcode_of(any) != LLVMSub;
+    wraps |= narrows_position(any) || canary_of(any);
     for (int i = 0; !wraps && i < LLVMGetNumOperands(any); i++) {
         wraps = may_wrap(LLVMGetOperand(any, i), visited);
     }
@@ -85,7 +98,8 @@ static twin operand_twin(function_facts *facts, value operand, value user) {
         return (twin){operand, carries ? LLVMConstAllOnes(lower.i32) : certain};
     }
     value exact = LLVMBuildSExt(lower.builder, operand, lower.i64, "");
-    value doubt = LLVMIsAConstant(operand) ? certain : operand;
+    value negative = LLVMConstInt(lower.i32, (uint32_t)DOUBT_NEGATIVE, false);
+    value doubt = LLVMIsAConstant(operand) ? certain : LLVMBuildAnd(lower.builder, operand, negative, "");
     /* The low half of a larger number is no exact input: it may be there to cancel a wrap. */
     if (LLVMIsATruncInst(operand) && width_of(LLVMGetOperand(operand, 0)) == 64) {
         value lost = LLVMBuildICmp(lower.builder, LLVMIntNE, exact, LLVMGetOperand(operand, 0), "");
@@ -134,6 +148,12 @@ static twin twin_of(function_facts *facts, value any) {
     if (opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMAddrSpaceCast) {
         return operand_twin(facts, LLVMGetOperand(any, 0), any);
     }
+    if (opcode == LLVMTrunc) {
+        const twin wide = operand_twin(facts, LLVMGetOperand(any, 0), any);
+        insert_before(any);
+        return (twin){wide.exact,
+                      call_library("brink_inline_narrowed_doubt", VALUES(wide.doubt, wide.exact))};
+    }
     const int count = LLVMGetNumOperands(any);
     g_autofree value *operands = g_new0(value, count);
     g_autofree value *doubts = g_new0(value, count);
@@ -154,7 +174,9 @@ static twin twin_of(function_facts *facts, value any) {
     twin made = {NULL, LLVMConstNull(lower.i32)};
     if (canary_of(any)) {
         made.doubt =
-            call_library("brink_inline_canary_doubt", VALUES(canary_of(any), operands[0], operands[1]));
+            call_library("brink_inline_canary_doubt",
+                         VALUES(canary_of(any), operands[0], number(is_position(LLVMGetOperand(any, 0))),
+                                operands[1], number(is_position(LLVMGetOperand(any, 1)))));
     }
     for (int i = 0; i < count; i++) {
         made.doubt = LLVMBuildOr(lower.builder, made.doubt, doubts[i], "");

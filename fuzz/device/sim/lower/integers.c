@@ -126,8 +126,7 @@ static bool tests_fit(value narrowing) {
 }
 
 /* Whether the other half of the source is taken too, so that nothing is lost. */
-static bool takes_half(value narrowing) {
-    value source = LLVMGetOperand(narrowing, 0);
+bool takes_half(value source) {
     if (opcode_of(source) == LLVMLShr && LLVMGetOperand(source, 1) == number(32)) {
         return true;
     }
@@ -152,7 +151,7 @@ value blamed_site(value instruction) {
 static void check_narrowing(value narrowing, sim_reading reading) {
     value source = LLVMGetOperand(narrowing, 0);
     if (width_of(narrowing) == 32 && width_of(source) == 64 && upper_bound(source) > INT32_MAX &&
-        !is_hashed(narrowing, 3) && !tests_fit(narrowing) && !takes_half(narrowing)) {
+        !is_hashed(narrowing, 3) && !tests_fit(narrowing) && !takes_half(source)) {
         insert_before(narrowing);
         call_library("brink_inline_narrow",
                      VALUES(number(reading), source, number(place_hash(narrowing)), blamed_site(narrowing)));

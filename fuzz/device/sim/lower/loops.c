@@ -94,18 +94,21 @@ static value step_of(const loop *cycle, value counter) {
  * counter moves by the same amount in each round. */
 static sim_leap leap_kind(const loop_shape *shape, GPtrArray *counters) {
     const loop *cycle = shape->cycle;
-    bool steady = !shape->opaque && !shape->polls && shape->exits == 1;
+    bool regular = !shape->opaque && !shape->polls && shape->exits == 1;
     bool bounded = false;
     for (unsigned i = 0; i < counters->len; i++) {
         value counter = counters->pdata[i];
         const LLVMOpcode last = opcode_of(next_of(cycle, counter));
-        steady &= LLVMCountIncoming(counter) == 2 && last != LLVMZExt && last != LLVMSExt;
+        regular &= LLVMCountIncoming(counter) == 2 && last != LLVMZExt && last != LLVMSExt;
         for (int side = 0; side < 2; side++) {
             bounded |= advances(cycle, LLVMGetOperand(shape->test, side), counter, true, 4) &&
                        is_invariant(cycle, LLVMGetOperand(shape->test, !side), true, 8);
         }
     }
-    return shape->carries ? LEAP_CARRIES : steady && bounded ? LEAP_EXACT : LEAP_GUESSED;
+    if (shape->carries) {
+        return regular && bounded && !shape->carries_steady ? LEAP_CARRIES_VALUES : LEAP_CARRIES;
+    }
+    return regular && bounded ? LEAP_EXACT : LEAP_GUESSED;
 }
 
 static void add_leap(const loop_shape *shape, GPtrArray *counters) {

@@ -129,6 +129,7 @@ bool weaken_module(const char *path, char **option_files, GError **error);
 
 bool is_kernel(value function);
 void run_passes(LLVMModuleRef module, const char *passes);
+bool takes_half(value source);
 bool is_hashed(value integer, int depth);
 value canary_of(value instruction);  /* its sim_canary, or NULL unless `brink canary` may narrow it */
 uint64_t upper_bound(value integer); /* as an unsigned number */

@@ -4,6 +4,7 @@
  * brink-lower weaken MODULE OUTPUT.link... */
 #include "canaries.h"
 #include "line_table.h"
+#include "steady.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -64,6 +65,9 @@ static function_facts *lower_function(value function) {
     }
     facts->instructions = instructions_of(function);
     facts->loops = find_loops(function);
+    if (is_kernel(function)) {
+        mark_steady(facts);
+    }
     check_integers(facts);
     if (!is_system_code(function)) {
         check_loops(facts);

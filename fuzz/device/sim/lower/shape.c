@@ -1,5 +1,6 @@
 /* Reads a loop's counters, test and effects, and changes nothing. */
 #include "shape.h"
+#include "steady.h"
 
 static bool is_call_without_effect(value instruction) {
     const char *name = callee_name(instruction);
@@ -141,13 +142,16 @@ void read_instruction(loop_shape *shape, value instruction) {
         shape->global |=
             !own || (LLVMIsAMemCpyInst(instruction) && !is_object(root_of(LLVMGetOperand(instruction, 1))));
         shape->carries |= own && !loads;
+        shape->carries_steady |= stores_steadily(instruction);
         const root_kind kind = root_of(pointer).kind;
         shape->opaque |= kind == ROOT_SHARED || (kind == ROOT_UNKNOWN && !loads);
     } else if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) {
         shape->writes |= !is_call_without_effect(instruction);
         shape->opaque |= !is_call_without_effect(instruction);
     } else if (LLVMIsAPHINode(instruction) && LLVMGetInstructionParent(instruction) == shape->cycle->header) {
-        shape->carries |= !is_counter(shape->cycle, instruction, true);
+        const bool carried = !is_counter(shape->cycle, instruction, true);
+        shape->carries |= carried;
+        shape->carries_steady |= carried && is_steady(instruction);
     }
     if (LLVMIsATerminatorInst(instruction)) {
         read_exit(shape, instruction);

@@ -7,11 +7,12 @@
 /* What a loop's body does, read before any check is added to it. */
 typedef struct {
     const loop *cycle;
-    bool writes;  /* to memory, or may */
-    bool polls;   /* reads what another thread may change */
-    bool global;  /* touches device memory */
-    bool carries; /* a round depends on the one before it by more than its counters */
-    bool opaque;  /* a round does more than plain loads and stores that the leap can account for */
+    bool writes;         /* to memory, or may */
+    bool polls;          /* reads what another thread may change */
+    bool global;         /* touches device memory */
+    bool carries;        /* a round depends on the one before it by more than its counters */
+    bool carries_steady; /* by something that steady code may depend on */
+    bool opaque;         /* a round does more than plain loads and stores that the leap can account for */
     unsigned exits;
     value test; /* a comparison of counters and invariants that must hold for the loop to go on, or NULL */
     LLVMIntPredicate going_on;

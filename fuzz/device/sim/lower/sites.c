@@ -1,6 +1,7 @@
 /* Turns debug locations into sim_sites, which carry their line's text: a built module needs no source file.
  */
 #include "line_table.h"
+#include "steady.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -115,14 +116,15 @@ static const char *line_text(const char *file, unsigned line) {
     return line >= 1 && line <= lines->len ? lines->pdata[line - 1] : "";
 }
 
-static value make_site(metadata scope, unsigned line, unsigned column) {
+static value make_site(metadata scope, unsigned line, unsigned column, bool steady) {
     g_autofree char *function = function_name(scope);
     const char *indented = line_text(file_of(scope), line);
     g_autofree char *text = g_strstrip(g_strdup(indented));
     const uint64_t indent = strstr(indented, text) - indented;
     const uint64_t place = line | (column > indent ? column - indent : 0) << 32;
-    value site = private_constant(record(VALUES(text_constant(file_of(scope)), text_constant(function),
-                                                text_constant(text), number(place), number(0))));
+    value site =
+        private_constant(record(VALUES(text_constant(file_of(scope)), text_constant(function),
+                                       text_constant(text), number(place), number(0), number(steady))));
     LLVMSetGlobalConstant(site, false);
     return site;
 }
@@ -166,13 +168,14 @@ value site_of(value instruction) {
                              ? instruction
                              : LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
         metadata subprogram = LLVMGetSubprogram(function);
-        return make_site(subprogram, subprogram ? LLVMDISubprogramGetLine(subprogram) : 0, 0);
+        return make_site(subprogram, subprogram ? LLVMDISubprogramGetLine(subprogram) : 0, 0, false);
     }
-    g_autofree char *key = place_key(instruction);
+    g_autofree char *place = place_key(instruction);
+    g_autofree char *key = g_strconcat(place, is_steady(instruction) ? " steady" : "", NULL);
     value site = g_hash_table_lookup(sites, key);
     if (!site) {
         site = make_site(LLVMDILocationGetScope(location), LLVMDILocationGetLine(location),
-                         LLVMDILocationGetColumn(location));
+                         LLVMDILocationGetColumn(location), is_steady(instruction));
         g_hash_table_insert(sites, g_steal_pointer(&key), site);
     }
     return site;

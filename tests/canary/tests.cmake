@@ -1,0 +1,1 @@
+brink_script_test(canary.verb ${CMAKE_CURRENT_LIST_DIR}/canary.sh)
