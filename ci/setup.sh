@@ -1,20 +1,23 @@
 #!/usr/bin/env bash
 # Installs what brink needs on Debian 12, as root or through sudo. Does nothing when all is there.
-# Usage: ci/setup.sh [--lint]      --lint adds the tools of ci/lint.sh
+# Usage: ci/setup.sh [--no-tests | --lint]
+#   --no-tests  leaves out what only brink's own tests need
+#   --lint      adds the tools of ci/lint.sh
 set -euo pipefail
 
 packages=(
     cmake make ninja-build pkgconf g++
     clang-19 libclang-19-dev libclang-rt-19-dev llvm-19-dev lld-19
     libamdhip64-dev librocprim-dev hipcc
-    libglib2.0-dev libjansson-dev libxxhash-dev libdlpack-dev libcmocka-dev jq python3-numpy libpython3.11
-    python3-hypothesis afl++ zip unzip
+    libglib2.0-dev libjansson-dev libxxhash-dev libdlpack-dev jq python3-numpy libpython3.11 afl++ zip
 )
+for_tests=(libcmocka-dev git python3-hypothesis python3-jsonschema python3-junitparser chromium unzip yq)
 case "$*" in
-"") ;;
---lint) packages+=(git python3-venv clang-format-19 clang-tidy-19 shellcheck) ;;
+--no-tests) ;;
+"") packages+=("${for_tests[@]}") ;;
+--lint) packages+=("${for_tests[@]}" python3-venv clang-format-19 clang-tidy-19 shellcheck) ;;
 *)
-    echo "usage: ci/setup.sh [--lint]" >&2
+    echo "usage: ci/setup.sh [--no-tests | --lint]" >&2
     exit 2
     ;;
 esac

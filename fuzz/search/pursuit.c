@@ -21,6 +21,7 @@ struct pursuit {
     const search *searcher;
     random_stream random;
     int64_t turns;
+    int64_t most_bytes; /* half of the least that did not fit the device */
     bool followed_lead;
     trait_table table;
     bet_book bets;
@@ -30,6 +31,7 @@ struct pursuit {
 pursuit *pursuit_new(const search *searcher, uint64_t seed) {
     pursuit *hunt = shared_new(sizeof *hunt);
     hunt->searcher = searcher;
+    hunt->most_bytes = INT64_MAX;
     hunt->random = (random_stream){seed};
     traits_list(searcher, &hunt->table);
     bets_place(&hunt->bets, searcher, &hunt->table, &hunt->random);
@@ -50,7 +52,8 @@ typedef struct {
 /* Keeps a changed draft if it is no worse than the best. */
 static void weigh(climb *state, draft *work) {
     pursuit *hunt = state->hunt;
-    if (!draft_mend(work, &hunt->random) || draft_writes_nothing(work)) {
+    if (!draft_mend(work, &hunt->random) || draft_writes_nothing(work) ||
+        problem_bytes(&work->problem) > hunt->most_bytes) {
         return;
     }
     int64_t values[MAX_TRAITS];
@@ -190,6 +193,9 @@ bool pursuit_propose(pursuit *hunt, test_case *made) {
 }
 
 void pursuit_learn(pursuit *hunt, const brink_problem *problem, const verdict *result) {
+    if (result->outcome == OUTCOME_SKIPPED) {
+        hunt->most_bytes = MIN(hunt->most_bytes, problem_bytes(problem) / 2);
+    }
     if (hunt->turns < OPENING_TURNS && result->outcome <= OUTCOME_SUSPICION) {
         int64_t values[MAX_TRAITS];
         traits_measure(&hunt->table, problem, values);
