@@ -21,7 +21,8 @@ struct pursuit {
     const search *searcher;
     random_stream random;
     int64_t turns;
-    int64_t most_bytes; /* half of the least that did not fit the device */
+    /* Cases stay within the larger of these: it may be a workspace, and not the tensors, that did not fit. */
+    int64_t half_of_skipped_bytes, most_bytes_run;
     bool followed_lead;
     trait_table table;
     bet_book bets;
@@ -31,7 +32,7 @@ struct pursuit {
 pursuit *pursuit_new(const search *searcher, uint64_t seed) {
     pursuit *hunt = shared_new(sizeof *hunt);
     hunt->searcher = searcher;
-    hunt->most_bytes = INT64_MAX;
+    hunt->half_of_skipped_bytes = INT64_MAX;
     hunt->random = (random_stream){seed};
     traits_list(searcher, &hunt->table);
     bets_place(&hunt->bets, searcher, &hunt->table, &hunt->random);
@@ -53,7 +54,7 @@ typedef struct {
 static void weigh(climb *state, draft *work) {
     pursuit *hunt = state->hunt;
     if (!draft_mend(work, &hunt->random) || draft_writes_nothing(work) ||
-        problem_bytes(&work->problem) > hunt->most_bytes) {
+        problem_bytes(&work->problem) > MAX(hunt->half_of_skipped_bytes, hunt->most_bytes_run)) {
         return;
     }
     int64_t values[MAX_TRAITS];
@@ -194,7 +195,9 @@ bool pursuit_propose(pursuit *hunt, test_case *made) {
 
 void pursuit_learn(pursuit *hunt, const brink_problem *problem, const verdict *result) {
     if (result->outcome == OUTCOME_SKIPPED) {
-        hunt->most_bytes = MIN(hunt->most_bytes, problem_bytes(problem) / 2);
+        hunt->half_of_skipped_bytes = MIN(hunt->half_of_skipped_bytes, problem_bytes(problem) / 2);
+    } else if (result->outcome <= OUTCOME_INCONCLUSIVE) {
+        hunt->most_bytes_run = MAX(hunt->most_bytes_run, problem_bytes(problem));
     }
     if (hunt->turns < OPENING_TURNS && result->outcome <= OUTCOME_SUSPICION) {
         int64_t values[MAX_TRAITS];
