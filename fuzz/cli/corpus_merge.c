@@ -143,7 +143,7 @@ static bool copy_folder(const char *from, const char *to, int depth, GError **er
     g_auto(GStrv) names = depth < DEEPEST_FINDING ? folder_names(from, error) : NULL;
     bool good =
         names || (!*error && fail(error, "%s lies too deep for a finding: remove the link that loops", from));
-    for (GStrv name = names; good && *name; name++) {
+    for (GStrv name = names; names && good && *name; name++) {
         g_autofree char *source = g_build_filename(from, *name, NULL);
         g_autofree char *copy = g_build_filename(to, *name, NULL);
         g_autofree char *contents = NULL;

@@ -142,7 +142,7 @@ static bool add_entry(const invocation *given, const routed_case *routed, double
     worker_scale_patience(runner, child_timed_out(&task.failure) ? PROOF_HASTY_PATIENCE : 1);
     g_autoptr(known_entry) entry = describe_entry(&task);
     g_autofree char *beyond = NULL;
-    extent_measure(&task, entry, &beyond);
+    const bool is_thorough = extent_measure(&task, entry, &beyond);
     int line = 0;
     if (interrupted()) {
         return fail_untested(error, "interrupted before the end");
@@ -151,6 +151,11 @@ static bool add_entry(const invocation *given, const routed_case *routed, double
         return false;
     }
     tell(given, entry, line, beyond);
+    if (!is_thorough && !entry->written.blamed) {
+        status_note("%s:%d: time, or the faults that a GPU is allowed, ran out: check `where:`, or delete "
+                    "the entry and give a longer --time",
+                    path, line);
+    }
     return true;
 }
 

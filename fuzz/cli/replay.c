@@ -98,6 +98,7 @@ static exit_status replay(const invocation *given, GError **error) {
             lines = more;
         }
     }
+    g_assert(lines);
     g_autoptr(case_router) router = router_new(given->target, &given->choices, error);
     if (!router || !visit(lines, router, NULL, error)) {
         return status;

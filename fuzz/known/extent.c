@@ -188,7 +188,7 @@ static void choose_witnesses(survey *state, const char *text, GPtrArray *witness
     }
 }
 
-void extent_measure(const extent_task *task, known_entry *entry, char **beyond) {
+bool extent_measure(const extent_task *task, known_entry *entry, char **beyond) {
     g_autofree survey *state = g_new0(survey, 1);
     const bool valid = problem_from_case(&task->failing, &state->problem, NULL);
     g_assert(valid);
@@ -218,4 +218,5 @@ void extent_measure(const extent_task *task, known_entry *entry, char **beyond) 
         *beyond =
             *beyond || failing->len == 1 ? *beyond : describe_case(&g_array_index(failing, test_case, 1));
     }
+    return !is_over(state);
 }

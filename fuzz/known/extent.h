@@ -16,7 +16,7 @@ typedef struct {
 } extent_task;
 
 /* Sets the entry's `where` and `passing`. `*beyond` becomes a new string with a case that the entry does not
- * cover, although it fails with the same signature, or NULL. */
-void extent_measure(const extent_task *task, known_entry *entry, char **beyond);
+ * cover, although it fails with the same signature, or NULL. Returns false if the search was cut short. */
+bool extent_measure(const extent_task *task, known_entry *entry, char **beyond);
 
 #endif

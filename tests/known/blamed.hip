@@ -10,7 +10,8 @@ static __device__ int64_t own_position() {
 }
 
 /* ABOVE */
-static __global__ void one_bug(const uint8_t *input, uint8_t *output, int64_t count, bool is_left) {
+static __global__ void one_bug(const uint8_t *input, uint8_t *output, int64_t count,
+                               [[maybe_unused]] bool is_left) {
     const int64_t i = own_position();
     /* TWIN */
     if (i < count) {
@@ -31,7 +32,7 @@ static __global__ void twins(const uint8_t *input, uint8_t *output, int64_t coun
 }
 
 /* Once the first is fixed, the second shows on the very same case. */
-static __global__ void in_a_row(const uint8_t *input, uint8_t *output, int64_t count, bool is_left) {
+static __global__ void in_a_row(const uint8_t *input, uint8_t *output, int64_t count, bool /*is_left*/) {
     const int64_t i = own_position();
     if (i < count) {
         const int at = i; /* FIRST */
@@ -51,7 +52,7 @@ static __global__ void one_line(const uint8_t *input, uint8_t *output, int64_t c
 }
 
 /* A bug that is added above the known line is blamed on it. */
-static __global__ void upstream(const uint8_t *input, uint8_t *output, int64_t count, bool is_left) {
+static __global__ void upstream(const uint8_t *input, uint8_t *output, int64_t count, bool /*is_left*/) {
     const int64_t i = own_position();
     const int64_t start = i /* UPSTREAM */;
     if (i < count) {
@@ -60,7 +61,7 @@ static __global__ void upstream(const uint8_t *input, uint8_t *output, int64_t c
     }
 }
 
-static __global__ void every_giant(const uint8_t *input, uint8_t *output, int64_t count, bool is_left) {
+static __global__ void every_giant(const uint8_t *input, uint8_t *output, int64_t count, bool /*is_left*/) {
     const int64_t i = own_position();
     if (i < count) {
         const int fourfold = i * 4;

@@ -1,5 +1,5 @@
-/* Wrong values with no line to blame, as a GPU shows them, so that all have one signature. Each macro plants one
- * bug. */
+/* Wrong values with no line to blame, as a GPU shows them, so that all have one signature. Each macro plants
+ * one bug. */
 #define COPY_PLACE BRINK_HOST
 #define COPY_TYPE "u32"
 #include "operator.h"
