@@ -149,13 +149,15 @@ static bool put(const char *stem, const char *suffix, const char *text, size_t l
     return g_file_set_contents_full(path, text, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0666, error);
 }
 
-static bool write_payload(const target *tested, const char *heading, const char *stem, GError **error) {
+static bool write_payload(const target *tested, const char *heading, const char *opening, const char *stem,
+                          GError **error) {
     const target_origin *origin = tested->origin;
     const char *const label[LABEL_COUNT] = {[LABEL_TARGET] = tested->name,
                                             [LABEL_DEVICE] = origin->device->name,
                                             [LABEL_ARCH] = origin->arch ? origin->arch : "",
                                             [LABEL_SOURCE] = origin->source,
-                                            [LABEL_HEADING] = heading};
+                                            [LABEL_HEADING] = heading,
+                                            [LABEL_OPENING] = opening};
     g_autoptr(GString) text = g_string_new(".section .note.GNU-stack,\"\",@progbits\n"
                                            ".section .rodata\n"
                                            ".globl payload_label, payload_module, payload_end\n"
@@ -217,18 +219,20 @@ static bool plan_linking(engine_function *engine, const char *stem, recipe *step
     return true;
 }
 
-static bool plan_seeds(const target *tested, const char *heading, const char *stem, recipe *steps,
-                       GError **error) {
+static bool plan_seeds(const target *tested, const char *heading, const char *stem, char first[CASE_MAX_TEXT],
+                       recipe *steps, GError **error) {
     g_autofree char *folder = g_strconcat(stem, ".seeds", NULL);
     g_autofree char *archive = g_strconcat(stem, "_seed_corpus.zip", NULL);
     folder_make(folder);
-    const int count = seeds_write(tested, heading, folder, error);
-    if (count > 0) {
+    if (!seeds_write(tested, heading, folder, first, error)) {
+        return false;
+    }
+    if (*first) {
         g_autoptr(GStrvBuilder) words = g_strv_builder_new();
         g_strv_builder_add_many(words, "zip", "-q", "-r", "-j", archive, folder, NULL);
         recipe_add(steps, 0, words);
     }
-    return count >= 0;
+    return true;
 }
 
 /* A file that this build did not make is removed, since an earlier build's seeds may fail by now. */
@@ -258,8 +262,9 @@ bool binary_write(const target *tested, engine_function *engine, const char *pat
     g_autofree char *heading = make_heading(tested, error);
     g_auto(recipe) steps;
     recipe_init(&steps);
-    const bool written = heading && plan_seeds(tested, heading, stem, &steps, error) &&
-                         write_payload(tested, heading, stem, error) &&
+    char opening[CASE_MAX_TEXT];
+    const bool written = heading && plan_seeds(tested, heading, stem, opening, &steps, error) &&
+                         write_payload(tested, heading, opening, stem, error) &&
                          write_companions(engine, stem, error) && plan_linking(engine, stem, &steps, error) &&
                          recipe_run(&steps, path, error) && publish(stem, path, error);
     folder_remove(scratch);

@@ -16,10 +16,11 @@ static bool write_seed(const engine_task *task, const test_case *passed, const c
     return g_file_set_contents_full(path, text, length, G_FILE_SET_CONTENTS_NONE, 0666, error);
 }
 
-int seeds_write(const target *tested, const char *heading, const char *folder, GError **error) {
+bool seeds_write(const target *tested, const char *heading, const char *folder, char first[CASE_MAX_TEXT],
+                 GError **error) {
     g_autoptr(search) searcher = search_new(tested->op, tested->preconditions, 0, error);
     if (!searcher) {
-        return -1;
+        return false;
     }
     const engine_task task = {.heading = heading};
     g_autoptr(worker) runner = worker_new(&(worker_options){.patience = PATIENCE_SECONDS, .quiet = true});
@@ -29,7 +30,7 @@ int seeds_write(const target *tested, const char *heading, const char *folder, G
     random_stream random = {0};
     verdict result = {0};
     bool has_failed = false;
-    int count = 0;
+    *first = '\0';
     for (int i = 0; i < MOST_CASES && (i == 0 || g_get_monotonic_time() < deadline) && !interrupted(); i++) {
         test_case made;
         (i % 4 ? search_generate : search_generate_small)(searcher, &random, &made);
@@ -39,21 +40,23 @@ int seeds_write(const target *tested, const char *heading, const char *folder, G
         worker_check(runner, tested, &problem->fields, EFFORT_SAMPLE, feedback + FEEDBACK_SEARCH_BYTES,
                      &result);
         if (!worker_could_run(tested, &result, error)) {
-            return -1;
+            return false;
         }
         search_features(problem, feedback);
         has_failed |= result.outcome == OUTCOME_FINDING;
         if (result.outcome == OUTCOME_PASS && novelty_add(seen, feedback)) {
             if (!write_seed(&task, &problem->fields, folder, error)) {
-                return -1;
+                return false;
             }
-            count++;
+            if (!*first) {
+                case_print(&problem->fields, first);
+            }
         }
     }
-    if (interrupted() || (!count && !has_failed)) {
-        fail_untested(error, "%s would test nothing, as no case passed or failed: the last was %s (%s)",
-                      tested->name, outcome_name(result.outcome), result.reason);
-        return -1;
+    if (interrupted()) {
+        return fail_untested(error, "interrupted while looking for seeds of %s", tested->name);
     }
-    return count;
+    return *first || has_failed ||
+           fail_untested(error, "%s would test nothing, as no case passed or failed: the last was %s (%s)",
+                         tested->name, outcome_name(result.outcome), result.reason);
 }

@@ -18,8 +18,9 @@
  */
 enum { INPUT_SECONDS = 20, SHRINK_SECONDS = 3, HASTY_SECONDS = 2 };
 
-/* A build check runs a few cases, and takes a crash among them for a broken build. */
-enum { SMALL_OPENING_CASES = 8 };
+/* A build check runs four inputs, and takes a crash for a broken build. So the search opens with a case that
+ * passes, even in a target that fails most. */
+enum { OPENING_TURNS = 4 };
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming): the runtime's name */
 __attribute__((weak)) void __sanitizer_set_death_callback(void (*callback)(void));
@@ -30,8 +31,8 @@ static struct {
     mutator texts;
     pursuit *hunt;
     worker *runner;
-    random_stream opening;
-    int opening_cases;
+    const char *opening;
+    int64_t turns;
     GHashTable *sightings;      /* how often the search has met each signature, by outcome */
     bool is_searching;          /* the next input is the mutator's */
     bool has_shrunk, is_shrunk; /* a suspicion is in `shrunk`; it was the last case to be proposed */
@@ -111,12 +112,9 @@ static bool propose(test_case *made, void *unused) {
         case_copy(made, &state.shrunk);
         return true;
     }
-    if (state.opening_cases < SMALL_OPENING_CASES) {
-        state.opening_cases++;
-        search_generate_small(state.task.searcher, &state.opening, made);
-        return true;
-    }
-    return pursuit_propose(state.hunt, made);
+    return (state.turns++ < OPENING_TURNS && *state.opening &&
+            case_parse(state.opening, strlen(state.opening), state.task.op, made, NULL)) ||
+           pursuit_propose(state.hunt, made);
 }
 
 /* A large suspicion may be past confirming, and a crash file is the input that ran. So of the search's own,
@@ -177,11 +175,10 @@ standalone_answer standalone_try(const uint8_t *text, size_t length, uint8_t *fe
 
 size_t standalone_mutate(unsigned seed, const uint8_t *text, size_t length, const uint8_t *mate,
                          size_t mate_length, uint8_t *made, size_t room) {
-    if (!state.opening_cases) {
+    if (!state.turns) {
         /* So that the engine's seed decides what is proposed as well. */
         pursuit_free(state.hunt);
         state.hunt = pursuit_new(state.task.searcher, seed);
-        state.opening = (random_stream){seed};
     }
     mutator_change(&state.texts, seed, text, length, mate, mate_length);
     state.is_searching = state.texts.length <= room;
@@ -259,6 +256,7 @@ void standalone_start(void) {
                                .seed = afl_seed ? g_ascii_strtoull(afl_seed, NULL, 10) : 0,
                                .try_case = try_for_afl,
                                .propose = propose};
+    state.opening = label[LABEL_OPENING];
     state.texts.task = &state.task;
     state.hunt = pursuit_new(searcher, state.task.seed);
     state.sightings = g_hash_table_new(NULL, NULL);
