@@ -6,6 +6,7 @@ source "$BRINK_ROOT/tests/cli/expect.sh"
 
 python=$1
 shift
+# shellcheck disable=SC2034 # the scripts that source this use it
 rooms=$BRINK_ROOT/tests/report/rooms.c
 unset GITHUB_WORKSPACE CI_PROJECT_DIR
 

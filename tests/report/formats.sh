@@ -58,7 +58,7 @@ test_known_and_fixed_findings() {
     sed -i 's/uint32_t/int64_t/g' rooms.c
     expect 0 fuzz rooms.c:room/narrow --cases 300 --seed 1 --known brink.known --out mended
     all_say mended 0 'No findings'
-    grep -q 'remove that entry: `Ask @octocat`' mended/reports/summary.md || fail "the entry is not called fixed"
+    grep -q 'remove that entry: .Ask @octocat' mended/reports/summary.md || fail "the entry is not called fixed"
     expect 0 report mended brink-out --out both
     file_holds both/results.json '.fixed == [] and (.findings | length == 1)'
 }

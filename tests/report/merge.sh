@@ -113,7 +113,9 @@ test_what_cannot_be_read_is_named_and_the_rest_kept() {
     says 'plain name'
     says missing
     all_say merged 2 'An error, and 1 new finding'
-    [[ ! $(grep -Rl secret merged) ]] || fail "a link was followed"
+    if grep -Rq secret merged; then
+        fail "a link was followed"
+    fi
 
     cp good/results.json before
     refuses missing report good missing --out good
