@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Checks format and lint, and changes nothing. `ci/setup.sh --lint` installs the tools.
+# Checks format and lint, and changes nothing. `ci/setup.sh --lint` installs the tools, but for
+# actionlint, which comes from the PATH or through micromamba.
 # Usage: ci/lint.sh [FILE...]      every file of the project, unless told
 set -euo pipefail
 
@@ -12,7 +13,7 @@ fi
 mapfile -t files <<<"$names"
 cd "$root"
 
-formatted=() tidied=() shell=() python=()
+formatted=() tidied=() shell=() python=() workflows=() actions=() pipelines=()
 for file in "${files[@]}"; do
     [[ -f $file ]] || continue
     case $file in
@@ -21,6 +22,9 @@ for file in "${files[@]}"; do
     *.h | *.hpp | *.cuh) formatted+=("$file") ;;
     *.sh | .ci/run) shell+=("$file") ;;
     *.py) python+=("$file") ;;
+    ci/github/action.yml) actions+=("$file") ;;
+    .github/workflows/*.yml | ci/github/*.yml | ci/*/workflow.yml) workflows+=("$file") ;;
+    .gitlab-ci.yml | ci/gitlab/*.yml) pipelines+=("$file") ;;
     esac
 done
 
@@ -57,6 +61,44 @@ tidy() {
 }
 export -f tidy
 
+tools=build/lint-tools
+
+# Installs the Python packages that give the commands of the same names.
+need_python_tools() {
+    local name
+    for name in "$@"; do
+        if [[ ! -x $tools/bin/$name ]]; then
+            python3 -m venv "$tools"
+            "$tools/bin/pip" install --quiet "$@"
+        fi
+    done
+}
+
+check_schema() {
+    need_python_tools check-jsonschema
+    "$tools/bin/check-jsonschema" --builtin-schema "$@" | sed '/^ok -- /d'
+}
+
+need_actionlint() {
+    PATH=$PATH:$PWD/build/actionlint/bin
+    if command -v actionlint >/dev/null; then
+        return
+    fi
+    if ! command -v micromamba >/dev/null; then
+        echo "ci/lint.sh: the workflows need actionlint. Install it, or micromamba, which can fetch it." >&2
+        return 1
+    fi
+    micromamba create --quiet --yes --prefix "$PWD/build/actionlint" --channel conda-forge actionlint >/dev/null
+}
+
+# actionlint reads no action's steps, so they are given to it as a workflow's, on the same lines.
+action_as_workflow() {
+    sed -e '/^description:/s/.*//' -e '1s/.*/on:/' -e '2s/.*/  workflow_dispatch:/' \
+        -e '/^inputs:/,/^runs:/s/^./    &/' -e '/^  steps:/,$s/^./  &/' \
+        -e 's/^ *runs:/jobs:\n  action:/' -e 's/^  using:.*/    runs-on: ubuntu-latest/' "$1" |
+        sed -z 's/\n\njobs:/\njobs:/'
+}
+
 status=0
 if ((${#formatted[@]})); then
     clang-format-19 --dry-run --Werror "${formatted[@]}" || status=1
@@ -65,17 +107,27 @@ if ((${#shell[@]})); then
     shellcheck --external-sources "${shell[@]}" || status=1
 fi
 if ((${#python[@]})); then
-    tools=build/lint-tools
-    if [[ ! -x $tools/bin/mypy ]]; then
-        python3 -m venv "$tools"
-        "$tools/bin/pip" install --quiet ruff mypy
-    fi
+    need_python_tools ruff mypy
     "$tools/bin/ruff" format --quiet --diff --no-cache --line-length 110 "${python[@]}" || status=1
     "$tools/bin/ruff" check --quiet --no-cache "${python[@]}" || status=1
     # Modules are named by their paths, since a target's file is named after the library that it imports.
     MYPYPATH=fuzz/python:tests/operators "$tools/bin/mypy" --strict --ignore-missing-imports --no-error-summary \
         --explicit-package-bases --cache-dir build/mypy "${python[@]}" || status=1
 fi
+if ((${#workflows[@]})); then
+    need_actionlint && actionlint "${workflows[@]}" || status=1
+fi
+for file in "${actions[@]}"; do
+    check_schema vendor.github-actions "$file" || status=1
+    need_actionlint && action_as_workflow "$file" | actionlint -stdin-filename "$file" - || status=1
+done
+for file in "${pipelines[@]}"; do
+    # The schema lets a hidden job hold anything, so it is checked as a visible one.
+    if ! sed 's/^\./hidden-/' "$file" | check_schema vendor.gitlab-ci --default-filetype yaml -; then
+        echo "$file does not fit GitLab's schema" >&2
+        status=1
+    fi
+done
 if ((${#tidied[@]})); then
     if [[ -f build/CMakeCache.txt ]]; then
         cmake build >/dev/null

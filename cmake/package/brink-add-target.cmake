@@ -1,5 +1,5 @@
-# brink_add_target(NAME SOURCE file [LIKE target...] [CASES path...] [FLAGS flag...] [DEVICE device] [ARCH arch]
-#                  [FUZZ option...])
+# brink_add_target(NAME SOURCE file [LIKE target...] [CASES path...] [KNOWN file] [FLAGS flag...] [DEVICE device]
+#                  [ARCH arch] [FUZZ option...])
 # Adds the test NAME.fuzz and, with CASES, NAME.replay. The manual's install.md describes the arguments.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
@@ -30,15 +30,15 @@ function(_brink_append list entries)
 endfunction()
 
 function(brink_add_target name)
-  cmake_parse_arguments(PARSE_ARGV 1 given "" "SOURCE;DEVICE;ARCH" "LIKE;CASES;FLAGS;FUZZ")
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "SOURCE;KNOWN;DEVICE;ARCH" "LIKE;CASES;FLAGS;FUZZ")
   if(NOT given_SOURCE OR given_UNPARSED_ARGUMENTS OR given_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "usage: brink_add_target(NAME SOURCE file [LIKE target...] [CASES path...] "
+    message(FATAL_ERROR "usage: brink_add_target(NAME SOURCE file [LIKE target...] [CASES path...] [KNOWN file] "
                         "[FLAGS flag...] [DEVICE device] [ARCH arch] [FUZZ option...])")
   endif()
   _brink_language("${given_SOURCE}" language)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/brink/${name}")
   set(settings "")
-  foreach(list SOURCE DEVICE ARCH CASES FLAGS FUZZ)
+  foreach(list SOURCE KNOWN DEVICE ARCH CASES FLAGS FUZZ)
     _brink_append(${list} "${given_${list}}")
   endforeach()
   _brink_append(BRINK "$<TARGET_FILE:brink::brink>")
