@@ -224,6 +224,10 @@ static void write_target(const page *out, const json_t *entry, size_t index, boo
     if (json_object_get(entry, "boundary")) {
         picture_limits(out->html, entry);
         picture_lines(out->html, entry);
+        if (json_is_true(json_object_get(json_object_get(entry, "boundary"), "resumed"))) {
+            g_string_append(out->html,
+                            "<p class=\"faint\">This includes earlier runs of the same build.</p>\n");
+        }
     } else {
         g_string_append(
             out->html,

@@ -75,7 +75,7 @@ test_no_green_report_outlives_a_run_that_is_not() {
     expect 2 report --out earlier
     [[ ! -e earlier/reports/junit.xml ]] || fail "a merge that failed left its reports"
 
-    expect 3 "${clean[@]}" --where 'bytes<=1000' --require 'needed>=2^32'
+    expect 3 fuzz "$rooms:room/capped" --cases 100 --require 'needed>=2^32'
     all_say brink-out 3 'Not fully tested'
     expect 3 fuzz "$rooms:room/capped" --cases 100 --where 'bytes>=2^32'
     junit_holds brink-out '.[0] | .result == "error" and (.message | test("no case was conclusive"))'
