@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures `brink fuzz` on one core, from an empty corpus and with its defaults, beside the cost of one giant
-# test in plain C. Prints a Markdown table with a row for each target.
+# test in plain C. Prints a Markdown table with a row for each target, and both engines side by side.
 # Usage: bench/run.sh [--time 10s] [--seed N] [--device NAME] [TARGET... | decoys]
 # With no target it takes every built-in one, and `decoys` stands for those of tests/decoys.
 set -euo pipefail
@@ -43,33 +43,40 @@ cores=$(taskset --cpu-list --pid $$)
 one_core=(taskset --cpu-list "${cores##*[ ,-]}")
 
 baseline=$("${one_core[@]}" "$root/build/baseline")
-echo "CPU: $(sed -n '/^model name/{s/.*: //p;q}' /proc/cpuinfo), one core; $time a target."
+echo "CPU: $(sed -n '/^model name/{s/.*: //p;q}' /proc/cpuinfo), one core; $time a target and engine."
 echo "Baseline: $baseline s to allocate, fill, copy and compare 2^31 bytes (warm, the median of three)."
+echo "A cell with two figures has libFuzzer's, then AFL++'s."
 echo
-row='| %-36s | %9s | %13s | %22s | %12s | %8s | %18s |\n'
+row='| %-36s | %19s | %19s | %22s | %14s | %8s | %19s |\n'
 # shellcheck disable=SC2059 # the format is the constant above
 printf "$row" Target Cases/s "Giant cases/s" "Values checked in each" Inconclusive Findings "Times the baseline"
 echo '|---|--:|--:|--:|--:|--:|--:|'
 
 worst=0
 for target in "${targets[@]}"; do
-    status=0
-    rm -rf "$scratch/out"
-    "${one_core[@]}" "$brink" fuzz "$target" "${device[@]}" --time "$time" --seed "$seed" --jobs 1 \
-        --out "$scratch/out" --json >"$scratch/lines" 2>"$scratch/log" || status=$?
-    if ((status > 1)); then
-        tail -n 3 "$scratch/log" >&2
-        worst=$status
-    fi
-    jq --raw-output --argjson baseline "$baseline" '
+    for engine in libfuzzer afl; do
+        status=0
+        rm -rf "$scratch/out"
+        "${one_core[@]}" "$brink" fuzz "$target" "${device[@]}" --engine "$engine" --time "$time" --seed "$seed" \
+            --jobs 1 --out "$scratch/out" --json >"$scratch/$engine" 2>"$scratch/log" || status=$?
+        if ((status > 1)); then
+            tail -n 3 "$scratch/log" >&2
+            worst=$status
+        fi
+    done
+    jq --raw-output --argjson baseline "$baseline" --slurpfile afl "$scratch/afl" '
         def grouped: if length > 3 then (.[:-3] | grouped) + "," + .[-3:] else . end;
         def whole: round | tostring | grouped;
-        select(.type == "summary" and .cases > 0)
-        | [.target, (.cases / .seconds | whole), (.giant_cases / .seconds | whole),
-           (if .giant_cases > 0 then .giant_values_checked / .giant_cases | whole else "-" end),
-           "\(1000 * .inconclusive / .cases | round / 10)%", .findings,
-           (.giant_cases / .seconds * $baseline | whole)]
-        | @tsv' "$scratch/lines" |
+        def measured: select(.type == "summary" and .cases > 0);
+        def cells:
+            [(.cases / .seconds | whole), (.giant_cases / .seconds | whole),
+             (if .giant_cases > 0 then .giant_values_checked / .giant_cases | whole else "-" end),
+             "\(1000 * .inconclusive / .cases | round / 10)%", .findings,
+             (.giant_cases / .seconds * $baseline | whole)];
+        measured | .target as $target
+        | [cells, ($afl | map(measured | select(.target == $target) | cells)[0] // [])]
+        | [$target] + (transpose | map("\(.[0]) / \(.[1] // "-")"))
+        | @tsv' "$scratch/libfuzzer" |
         while IFS=$'\t' read -r -a cells; do
             # shellcheck disable=SC2059
             printf "$row" "${cells[@]}"

@@ -104,11 +104,9 @@ static exit_status doctor(const invocation *given, GError **error) {
             status = worked ? EXIT_CLEAN : exit_for_error(cause);
         }
     }
-    if (!given->choices.device) {
-        g_autoptr(GError) cause = NULL;
-        g_autofree char *program = afl_find(&cause);
-        tell("afl", program, program ? program : cause->message, given);
-    }
+    g_autoptr(GError) lack = NULL;
+    g_autofree char *fuzzer = afl_find(&lack);
+    tell("afl", fuzzer, fuzzer ? fuzzer : lack->message, given);
     return status;
 }
 

@@ -105,6 +105,10 @@ END
 
 test_a_missing_afl_fuzz_is_named() {
     PATH=/nonexistent refuses 'install AFL\+\+' fuzz "$quick" --engine afl
+    expect 0 doctor --device cpu --json
+    holds 'any(.name == "afl" and .ready)'
+    PATH=/nonexistent expect 0 doctor --device cpu --json
+    holds 'any(.name == "afl" and (.ready | not) and (.detail | test("install AFL")))'
     refuses 'choose libfuzzer or afl' fuzz "$quick" --engine other
 }
 

@@ -68,7 +68,7 @@ void crash_tell(const target *tested, const test_case *ran, const verdict *resul
     g_autofree char *name = plain(tested->name, "");
     fprintf(stderr, "Assertion failure: %s %s\n", name, kind_name(result->kind));
     print_frame(0, verdict_site(result), "target");
-    print_frame(1, &result->launcher, "brink_run");
+    print_frame(1, &result->launcher, "launcher");
     fputc('\n', stderr);
     report_verdict(&(reporter){.stream = stderr, .program = "brink"}, tested, ran, result, NULL);
 }
