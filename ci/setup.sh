@@ -11,7 +11,7 @@ packages=(
     libamdhip64-dev librocprim-dev hipcc
     libglib2.0-dev libjansson-dev libxxhash-dev libdlpack-dev jq python3-numpy libpython3.11 afl++ zip
 )
-for_tests=(libcmocka-dev git python3-hypothesis python3-jsonschema python3-junitparser chromium unzip yq)
+for_tests=(libcmocka-dev git python3-hypothesis python3-jsonschema python3-junitparser chromium cmark-gfm unzip yq)
 case "$*" in
 --no-tests) ;;
 "") packages+=("${for_tests[@]}") ;;

@@ -41,7 +41,7 @@ static clause trigger(int size, random_stream *random) {
     case 6:
         return past(size, INT64_C(1) << (random_one_in(random, 2) ? 16 : 24), random);
     case 7:
-        return past(size, power_within(random, 17, 30), random);
+        return past(size, power_within(random, 8, 30), random);
     default:
         return past(size, INT64_C(1) << (31 + random_below(random, 2)), random);
     }
