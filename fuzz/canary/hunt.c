@@ -13,7 +13,8 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { WATCH_MICROSECONDS = 20000 };
+/* A loop that cannot be proven endless spends the whole step budget in case after case. */
+enum { WATCH_MICROSECONDS = 20000, INCONCLUSIVE_COST = 16 };
 
 typedef struct {
     hunt_result result;
@@ -64,18 +65,20 @@ static void park(const hunter *self, const verdict *seen) {
 
 /* The record holds the suspicion meanwhile, since the supervisor may end the process. */
 static _Noreturn void confirm_parked(const hunter *self) {
+    hunt_result *result = &self->record->result;
+    const finding *unsettled = NULL;
+    self->record->confirming_since = self->suspicions->len ? g_get_monotonic_time() : 0;
     for (unsigned i = 0; i < self->suspicions->len; i++) {
-        finding *found = &g_array_index(self->suspicions, suspicion, i).suspected;
-        self->record->result.failing = found->failing;
-        self->record->result.failure = found->failure;
-        if (i == 0) {
-            self->record->confirming_since = g_get_monotonic_time();
+        const finding *suspected = &g_array_index(self->suspicions, suspicion, i).suspected;
+        finding found = *suspected;
+        result->failing = found.failing;
+        result->failure = found.failure;
+        if (proof_shrink(self->runner, self->orders->searcher, EFFORT_SAMPLE, &found)) {
+            finish(self, &found.failing, &found.failure);
         }
-        if (proof_shrink(self->runner, self->orders->searcher, EFFORT_SAMPLE, found)) {
-            finish(self, &found->failing, &found->failure);
-        }
+        unsettled = found.failure.outcome == OUTCOME_PASS ? unsettled : suspected;
     }
-    finish(self, NULL, NULL);
+    finish(self, unsettled ? &unsettled->failing : NULL, unsettled ? &unsettled->failure : NULL);
 }
 
 /* Returns false if the case is not one to run. */
@@ -102,7 +105,8 @@ static bool run_case(hunter *self, const test_case *tried, uint8_t *feedback, ve
 
 static void stop_if_done(const hunter *self) {
     const hunt_result *result = &self->record->result;
-    if (result->total.cases - result->first.cases >= self->orders->cases) {
+    const int64_t wasted = self->orders->is_frugal ? result->total.inconclusive * INCONCLUSIVE_COST : 0;
+    if (result->total.cases - result->first.cases + wasted >= self->orders->cases) {
         confirm_parked(self);
     }
 }
@@ -150,6 +154,7 @@ static bool await_hunter(const hunt_orders *orders, hunt_record *record, child *
             return fail_untested(error, "interrupted before the end");
         }
         if (since && (double)(g_get_monotonic_time() - since) > orders->confirm_seconds * G_USEC_PER_SEC) {
+            record->result.out_of_time = true;
             return true;
         }
         if (child_watch(process, 0, INFINITY) == CHILD_ENDED) {

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t seed;
     const GPtrArray *first_cases; /* test_case; may be NULL */
     int64_t cases;                /* to search for after those */
+    bool is_frugal;               /* an inconclusive case counts as many */
     double confirm_seconds;       /* for all suspicions together */
 } hunt_orders;
 
@@ -23,10 +24,11 @@ typedef struct {
     summary first;        /* of the first cases alone */
     int64_t whole_passes; /* among those */
 
-    /* A finding that was seen again in a fresh process; or else a suspicion that was not settled in time; or
+    /* A finding that was seen again in a fresh process; or else a suspicion that was not settled; or
      * else a pass. */
     verdict failure;
     test_case failing;
+    bool out_of_time; /* more time might settle the suspicion */
 } hunt_result;
 
 /* Fails on Ctrl-C, and if the target misuses brink. */

@@ -110,6 +110,7 @@ static bool try_mutant(mutation_test *test, mutant *tried, GError **error) {
     hunt_orders orders = test->orders;
     orders.first_cases = cases;
     orders.cases /= SURVEY_CASES_A_MUTANT_CASE;
+    orders.is_frugal = true;
     hunt_result hunted;
     canary_set_mode(tried->narrowed, tried->type);
     const bool good = hunt_run(&orders, &hunted, error);
@@ -132,6 +133,11 @@ static bool try_mutant(mutation_test *test, mutant *tried, GError **error) {
     const bool proven =
         hunted.failure.outcome == OUTCOME_FINDING && unchanged.failure.outcome == OUTCOME_PASS;
     tried->fate = proven ? FATE_CAUGHT : FATE_SUSPECTED;
+    tried->reason = proven ? NULL
+                    : unchanged.failure.outcome != OUTCOME_PASS
+                        ? "the unchanged target is suspected on the same case"
+                    : hunted.out_of_time ? "the time that --confirm gives ran out"
+                                         : "no run that the simulator can afford settles it";
     tried->kind = hunted.failure.kind;
     tried->shown = hunted.failing;
     return true;

@@ -27,7 +27,7 @@ typedef struct {
     fate fate;
     test_case shown;    /* from FATE_EQUIVALENT on: the case that failed, or else one that overflows */
     finding_kind kind;  /* if it was caught or suspected */
-    const char *reason; /* if it was missed: why, as far as the runs tell */
+    const char *reason; /* if it was suspected or missed: why, as far as the runs tell */
 } mutant;
 
 typedef struct {

@@ -18,7 +18,7 @@ static const struct {
     [FATE_NEVER_RAN] = {"never_ran", "Never ran"},
     [FATE_EQUIVALENT] = {"equivalent", "Overflows to no effect, since only the low 32 bits are used"},
     [FATE_CAUGHT] = {"caught", "Caught"},
-    [FATE_SUSPECTED] = {"suspected", "Suspected, and not settled in the time that --confirm gives"},
+    [FATE_SUSPECTED] = {"suspected", "Suspected, but not proven, and so not caught"},
     [FATE_MISSED] = {"missed", "Missed"}};
 
 static const char *const signs[] = {"+", "-", "*", "<<", "/", "%", ">>"};
@@ -34,20 +34,35 @@ static char *place_of(const sim_site *site) {
 }
 
 static void print_json(const mutation_test *test, const mutant *told, FILE *stream) {
-    const canary *narrowed = told->narrowed;
-    const canary_tally *tally = narrowed->tally;
-    g_autofree char *place = place_of(narrowed->site);
+    const sim_site *site = told->narrowed->site;
+    const canary_tally *tally = told->narrowed->tally;
+    const canary_overflows *seen = &tally->overflows[told->type];
+    g_autofree char *place = place_of(site);
     g_autofree char *shown = told->fate >= FATE_EQUIVALENT ? describe_case(&told->shown) : NULL;
-    json_print(stream,
-               json_pack("{s:s, s:o, s:o, s:o, s:o, s:i, s:s, s:s, s:s, s:s?, s:o, s:s?, s:I, s:I, s:I}",
-                         "type", "narrowing", "target", json_text(test->orders.tested->name), "site",
-                         json_text(place), "function", json_text(narrowed->site->function), "source",
-                         json_text(narrowed->site->text), "column", (int)narrowed->site->column, "operation",
-                         signs[narrowed->operation], "to", type_names[told->type], "result",
-                         fates[told->fate].name, "kind", has_kind(told) ? kind_name(told->kind) : NULL,
-                         "case", json_text(shown), "reason", told->reason, "ran_in", (json_int_t)tally->cases,
-                         "overflowed_in", (json_int_t)tally->overflows[told->type].count, "largest",
-                         (json_int_t)MIN(tally->largest, INT64_MAX)));
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {{"type", json_text("narrowing")},
+                   {"target", json_text(test->orders.tested->name)},
+                   {"site", json_text(place)},
+                   {"function", json_text(site->function)},
+                   {"source", json_text(site->text)},
+                   {"column", json_integer(site->column)},
+                   {"operation", json_text(signs[told->narrowed->operation])},
+                   {"to", json_text(type_names[told->type])},
+                   {"result", json_text(fates[told->fate].name)},
+                   {"kind", json_text(has_kind(told) ? kind_name(told->kind) : NULL)},
+                   {"case", json_text(shown)},
+                   {"reason", json_text(told->reason)},
+                   {"ran_in", json_integer(tally->cases)},
+                   {"overflowed_in", json_integer(seen->count)},
+                   {"least_bytes", seen->count ? json_integer(seen->least_bytes) : json_null()},
+                   {"largest", json_integer(tally->largest)}};
+    json_t *line = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
+        json_object_set_new(line, members[i].key, members[i].value);
+    }
+    json_print(stream, line);
 }
 
 static void print_json_totals(const mutation_test *test, FILE *stream) {
@@ -71,17 +86,17 @@ static void print_mutant(const mutant *told, bool both, FILE *stream) {
         fprintf(stream, " as %s", type_names[told->type]);
     }
     if (told->fate == FATE_SMALL || told->fate == FATE_UNKNOWN) {
-        g_autofree char *largest = text_count((int64_t)MIN(narrowed->tally->largest, INT64_MAX));
+        g_autofree char *largest = text_count(narrowed->tally->largest);
         g_autofree char *cases = text_count(narrowed->tally->cases);
         fprintf(stream, ": at most %s in %s cases", largest, cases);
     } else if (told->fate >= FATE_EQUIVALENT) {
         g_autofree char *shown = describe_case(&told->shown);
         g_autofree char *plain = text_plain(shown);
-        if (told->reason) {
-            fprintf(stream, ": %s\n        overflows on %s", told->reason, plain);
-        } else {
-            fprintf(stream, ": %s on %s", has_kind(told) ? kind_name(told->kind) : "overflows", plain);
-        }
+        fprintf(stream, ": %s on %s", has_kind(told) ? kind_name(told->kind) : "overflows", plain);
+    }
+    if (told->reason) {
+        g_autofree char *least = text_bytes(narrowed->tally->overflows[told->type].least_bytes);
+        fprintf(stream, "\n        %s; it overflowed in cases of %s or more", told->reason, least);
     }
     fputc('\n', stream);
 }
@@ -108,6 +123,18 @@ static void print_section(const mutation_test *test, fate wanted, FILE *stream) 
     }
 }
 
+static void print_share(const mutation_test *test, canary_mode type, FILE *stream) {
+    int64_t caught = 0;
+    int64_t at_stake = 0;
+    for (unsigned i = 0; i < test->mutants->len; i++) {
+        const mutant *each = &g_array_index(test->mutants, mutant, i);
+        caught += each->type == type && each->fate == FATE_CAUGHT;
+        at_stake += each->type == type && each->fate >= FATE_CAUGHT;
+    }
+    fprintf(stream, "%s%" PRId64 " of %" PRId64 " as %s", type ? ", " : "  ", caught, at_stake,
+            type_names[type]);
+}
+
 static void print_totals(const mutation_test *test, FILE *stream) {
     const int64_t *counts = test->counts;
     const int64_t at_stake = mutants_at_stake(test);
@@ -120,15 +147,16 @@ static void print_totals(const mutation_test *test, FILE *stream) {
         fprintf(stream, " (%" PRId64 "%%)", 100 * counts[FATE_CAUGHT] / at_stake);
     }
     fprintf(stream, ", after a survey of %s cases, in %.1f s\n", cases, test->seconds);
-    const char *before = "  ";
+    for (canary_mode type = 0; type < CANARY_TYPES; type++) {
+        print_share(test, type, stream);
+    }
     for (int each = FATE_COUNT - 1; each >= 0; each--) {
         if (counts[each] && each != FATE_CAUGHT) {
             g_autofree char *words = g_strdelimit(g_strdup(fates[each].name), "_", ' ');
-            fprintf(stream, "%s%" PRId64 " %s", before, counts[each], words);
-            before = ", ";
+            fprintf(stream, "; %" PRId64 " %s", counts[each], words);
         }
     }
-    fputs(*before == ',' ? "\n" : "", stream);
+    fputc('\n', stream);
     fflush(stream);
 }
 

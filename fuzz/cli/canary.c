@@ -58,13 +58,12 @@ static exit_status judge(const mutation_test *test, int64_t percent, const repor
     if (test->counts[FATE_CAUGHT] * ALL_PERCENT < mutants_at_stake(test) * percent) {
         return EXIT_FINDINGS;
     }
-    const char *untested = !exit_is_conclusive(&survey->total) ? "no case was conclusive"
-                           : test->counts[FATE_VALUES] == test->mutants->len
-                               ? "its own code has no 64-bit index computation"
-                           : !mutants_at_stake(test) ? "no narrowing overflowed, so none could be caught"
-                           : survey->failure.outcome == OUTCOME_SUSPICION
-                               ? "it is itself under a suspicion, which `brink fuzz` settles"
-                               : NULL;
+    const char *untested =
+        !exit_is_conclusive(&survey->total)               ? "no case was conclusive"
+        : test->counts[FATE_VALUES] == test->mutants->len ? "its own code has no 64-bit index computation"
+        : !mutants_at_stake(test)                         ? "no narrowing overflowed, so none could be caught"
+        : survey->out_of_time ? "it is itself under a suspicion, which `brink fuzz` settles"
+                              : NULL;
     if (untested) {
         status_note("%s was not tested: %s", tested->name, untested);
     }

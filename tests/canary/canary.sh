@@ -45,7 +45,7 @@ test_a_miss_is_explained_and_fails_the_run() {
 
 test_a_suspicion_is_no_catch() {
     expect 1 canary "$source:complement/long_grid" --cases 40 --confirm 0.05s --json
-    marked suspected 'any(.result == "suspected" and .kind == "unwritten" and .to == "unsigned")'
+    marked suspected 'any(.result == "suspected" and .kind == "unwritten" and (.reason | test("--confirm")))'
 }
 
 test_a_seed_repeats_a_run() {

@@ -111,6 +111,22 @@ template <bool bug> static brink_status by_pieces(const brink_call *call) {
 BRINK_TARGET("complement/pieces", by_pieces<false>, "");
 BRINK_TARGET("complement/pieces_bug", by_pieces<true>, "");
 
+/* A loop that asks how much is left. With the bug its counter wraps before little enough is. */
+template <bool bug> __global__ static void flip_while_left(vectors v) {
+    size_or<bug, unsigned> done = 0;
+    for (; v.count - done >= threads; done += threads) {
+        const int64_t i = v.count - 1 - threadIdx.x - done % v.count;
+        v.output[i] = ~v.input[i];
+    }
+}
+
+template <bool bug> static brink_status while_left(const brink_call *call) {
+    return launch_blocks(call, 1, flip_while_left<bug>, vectors_of(call));
+}
+
+BRINK_TARGET("complement/while_left", while_left<false>, "count%256=0");
+BRINK_TARGET("complement/while_left_bug", while_left<true>, "count%256=0");
+
 /* Tiles by ticket, in blocks that never ask for their own number. */
 template <bool bug> __global__ static void flip_by_ticket(vectors v, unsigned long long *counter) {
     __shared__ int64_t tile;

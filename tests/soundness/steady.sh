@@ -31,4 +31,10 @@ test_alike_blocks_need_no_counting() {
     passes "$steady/ticket" count=2^42
 }
 
+test_a_loop_that_asks_what_is_left_can_hang() {
+    finds hang "$steady/while_left_bug" count=2^33
+    passes "$steady/while_left_bug" count=2^32-256
+    passes "$steady/while_left" count=2^33
+}
+
 run_tests "$@"

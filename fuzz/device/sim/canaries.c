@@ -104,6 +104,7 @@ static void note_overflow(canary_overflows *seen, bool blind) {
     if (seen->last_run != run.first_unit) {
         seen->last_run = run.first_unit;
         const uint64_t before = seen->count++;
+        seen->least_bytes = MIN(before ? seen->least_bytes : INT64_MAX, problem_bytes(run.problem));
         const uint64_t slot =
             before < CANARY_DRAWN_KEPT ? before : random_below(&(random_stream){before}, before + 1);
         if (slot < CANARY_DRAWN_KEPT) {
@@ -142,7 +143,7 @@ static void steer_by(const canary_tally *tally, uint64_t size) {
     for (canary_mode type = 0; type < CANARY_TYPES; type++) {
         if (tally->overflows[type].count < CANARY_DRAWN_KEPT) {
             uint64_t *peak = &brink_sim_state.peaks[sim_peak_slot(tally->number, type == CANARY_AS_UNSIGNED)];
-            *peak = MAX(*peak, MIN(size, INT64_MAX));
+            *peak = MAX(*peak, size);
         }
     }
 }
@@ -154,10 +155,11 @@ static void watch(const sim_canary *copy, int64_t a, int64_t b, int64_t exact) {
     tally->cases += tally->last_run != run.first_unit;
     tally->last_run = run.first_unit;
     const bool blind = sim_trust_at(copy->site) == TRUST_NONE;
-    const uint64_t size = reads_high_bits ? MAX(magnitude(a), magnitude(b)) : magnitude(exact);
+    const uint64_t size =
+        MIN(reads_high_bits ? MAX(magnitude(a), magnitude(b)) : magnitude(exact), INT64_MAX);
     tally->blind |= blind;
     steer_by(tally, size);
-    tally->largest = MAX(tally->largest, size);
+    tally->largest = MAX(tally->largest, (int64_t)size);
     tally->negative |= !blind && (reads_high_bits ? a | b : exact) < 0;
     if ((uint64_t)(a | b | exact) <= INT32_MAX) {
         return;

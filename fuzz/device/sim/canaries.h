@@ -11,7 +11,8 @@ enum { CANARY_SMALLEST_KEPT = 16, CANARY_DRAWN_KEPT = 48 };
 /* The cases in which 32 bits of one type would have given another result, or overflowed. */
 typedef struct {
     int64_t count;
-    int64_t trusted; /* those in which the block had read nothing that the sample leaves unknown */
+    int64_t trusted;     /* those in which the block had read nothing that the sample leaves unknown */
+    int64_t least_bytes; /* that the tensors of any took */
     uint64_t last_run, last_trusted_run;
     int64_t elements[CANARY_SMALLEST_KEPT];
     test_case smallest[CANARY_SMALLEST_KEPT]; /* of the trusted ones, by their largest tensor */
@@ -21,8 +22,8 @@ typedef struct {
 /* What watching has shown of one expression. It lies in shared memory. */
 typedef struct {
     uint32_t number;
-    int64_t cases;    /* in which it ran */
-    uint64_t largest; /* magnitude of its result, or of an operand whose high bits matter */
+    int64_t cases;   /* in which it ran */
+    int64_t largest; /* magnitude of its result, or of an operand whose high bits matter */
     uint64_t last_run;
     bool negative;  /* one of those numbers was */
     bool blind;     /* it ran in a block that had read what the sample leaves unknown */

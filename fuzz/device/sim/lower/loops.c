@@ -30,13 +30,27 @@ static value is_unchanged(const loop *cycle, value phi) {
     return LLVMBuildICmp(lower.builder, LLVMIntEQ, phi, next_of(cycle, phi), "");
 }
 
+/* The number that must stay below `bound` for the loop to go on. The test may ask how much is left, but not
+ * in 32 bits, where both numbers may run freely past the wrap. */
+static value rising_side(const loop_shape *shape, value *bound) {
+    const bool left = is_rising(shape->going_on);
+    value rising = LLVMGetOperand(shape->test, !left);
+    *bound = LLVMGetOperand(shape->test, left);
+    if (opcode_of(*bound) == LLVMSub && width_of(*bound) == 64 &&
+        is_invariant(shape->cycle, rising, false, 8)) {
+        rising = LLVMGetOperand(*bound, 1);
+        *bound = LLVMGetOperand(*bound, 0);
+    }
+    return rising;
+}
+
 /* The loop goes on while `counter` is below a bound: it cannot end once that wraps, or if it stands still. */
 static void watch_counter(loop_shape *shape, value counter, value site) {
     const loop *cycle = shape->cycle;
-    const bool left = is_rising(shape->going_on);
-    value rising = LLVMGetOperand(shape->test, !left);
+    value bound = NULL;
+    value rising = rising_side(shape, &bound);
     if (shape->going_on <= LLVMIntNE || !advances(cycle, rising, counter, false, 4) ||
-        !is_invariant(cycle, LLVMGetOperand(shape->test, left), true, 8)) {
+        !is_invariant(cycle, bound, true, 8)) {
         return;
     }
     if (width_of(counter) == 32) {
@@ -60,7 +74,7 @@ static void watch_counter(loop_shape *shape, value counter, value site) {
         carry(cycle, rounds, shape->wrapped);
     }
     if (shape->exits == 1 && LLVMCountIncoming(counter) == 2 && is_counter(cycle, counter, false) &&
-        is_invariant(cycle, LLVMGetOperand(shape->test, left), false, 8)) {
+        is_invariant(cycle, bound, false, 8)) {
         call_library("brink_inline_unchanged", VALUES(is_unchanged(cycle, counter), site));
     }
 }
@@ -96,10 +110,13 @@ static sim_leap leap_kind(const loop_shape *shape, GPtrArray *counters) {
     const loop *cycle = shape->cycle;
     bool regular = !shape->opaque && !shape->polls && shape->exits == 1;
     bool bounded = false;
+    value bound = NULL;
+    value rising = rising_side(shape, &bound);
     for (unsigned i = 0; i < counters->len; i++) {
         value counter = counters->pdata[i];
         const LLVMOpcode last = opcode_of(next_of(cycle, counter));
         regular &= LLVMCountIncoming(counter) == 2 && last != LLVMZExt && last != LLVMSExt;
+        bounded |= advances(cycle, rising, counter, true, 4) && is_invariant(cycle, bound, true, 8);
         for (int side = 0; side < 2; side++) {
             bounded |= advances(cycle, LLVMGetOperand(shape->test, side), counter, true, 4) &&
                        is_invariant(cycle, LLVMGetOperand(shape->test, !side), true, 8);
@@ -127,8 +144,11 @@ static void add_leap(const loop_shape *shape, GPtrArray *counters) {
         value next = next_of(cycle, counter);
         if (width_of(counter) == 32) {
             const bool overflows = opcode_of(next) == LLVMAdd && LLVMGetNSW(next);
-            skipped = call_library("brink_inline_leap_within", VALUES(skipped, next, step_of(cycle, counter),
-                                                                      number(overflows || is_signed)));
+            /* A signed test may read an unsigned counter that has been widened. */
+            for (int reading = overflows; reading <= (overflows || is_signed); reading++) {
+                skipped = call_library("brink_inline_leap_within",
+                                       VALUES(skipped, next, step_of(cycle, counter), number(reading)));
+            }
         } else if (canary_of(next)) {
             skipped = call_library("brink_inline_canary_leap",
                                    VALUES(canary_of(next), skipped, next, step_of(cycle, counter)));
