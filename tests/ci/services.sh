@@ -59,30 +59,30 @@ gitlab() (
     bash -eo pipefail -c "$(jq -r '.before_script[], .script[]' <<<"$job")" || status=$?
 
     # shellcheck disable=SC2016 # jq expands it
-    local due='select(.when == "always" or $status == 0)'
+    local when='select(.when == "always" or $status == 0)'
     while read -r -a paths; do
         pack "$place/caches/${paths[0]}" "${paths[@]:1}"
     done < <(jq -r --argjson status "$status" \
-        "[.cache] | flatten[] | select(.policy != \"pull\") | $due | [.key] + .paths | join(\" \")" <<<"$job")
+        "[.cache] | flatten[] | select(.policy != \"pull\") | $when | [.key] + .paths | join(\" \")" <<<"$job")
     while read -r entry junit; do
         [[ ! -d $entry ]] || cp -r "$entry" "$place/published/artifact"
         [[ ! -f $junit ]] || cp "$junit" "$place/published/junit.xml"
-    done < <(jq -r --argjson status "$status" ".artifacts | $due | .paths[0] + \" \" + .reports.junit" <<<"$job")
+    done < <(jq -r --argjson status "$status" ".artifacts | $when | .paths[0] + \" \" + .reports.junit" <<<"$job")
     exit "$status"
 )
 
 # github_cache save|restore: a cache is known by its key and its paths, and is never written twice.
 github_cache() {
-    local key=${with[key]//\//:} prefix=${with[restore-keys]:-${with[key]}} paths folder latest
+    local exact=${with[key]//\//:} prefix=${with[restore-keys]:-${with[key]}} paths folder latest
     mapfile -t paths <<<"${with[path]%$'\n'}"
     folder=$place/caches/$(cksum <<<"${paths[*]}")
     mkdir -p "$folder"
     if [[ $1 == save ]]; then
-        [[ -e $folder/$key ]] || pack "$folder/$key" "${paths[@]}"
+        [[ -e $folder/$exact ]] || pack "$folder/$exact" "${paths[@]}"
         return
     fi
     echo "cache-primary-key=${with[key]}" >>"$GITHUB_OUTPUT"
-    [[ ! -f $folder/$key ]] || echo "cache-hit=true" >>"$GITHUB_OUTPUT"
+    [[ ! -f $folder/$exact ]] || echo "cache-hit=true" >>"$GITHUB_OUTPUT"
     latest=$(compgen -G "$folder/${prefix//\//:}*" | sort | tail -n 1) || return 0
     tar --extract --file "$latest"
 }

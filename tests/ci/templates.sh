@@ -43,6 +43,7 @@ job() {
     # Each state of the kernel is built once, for both services.
     if [[ -v BRINK_PROGRAM ]]; then
         BRINK_CACHE=$scratch/modules/$(cksum <project/src/copy.hip | tr ' ' -)
+        export BRINK_CACHE
     fi
     "$service" "$2" "${3:-$event}" >"$out" 2>"$err" || status=$?
     [[ $status == "$1" ]] || fail "the job $2 exited $status, not $1"
