@@ -4,6 +4,7 @@
 # Usage: ci/job.sh gate|nightly|gpu      runs that job, in brink-out/JOB
 #        ci/job.sh key                   prints the name under which to cache .brink/program
 set -euo pipefail
+shopt -s globstar
 
 root=$(realpath "$(dirname "$0")/..")
 program=$PWD/.brink/program
@@ -103,7 +104,7 @@ borrow_corpus() {
 # Nobody can delete a folder inside a service's cache, so a fixed finding would be announced every night. Its case
 # joins the corpus, under a name that is never pruned.
 retire_fixed() {
-    local target name corpus
+    local target name corpus LC_ALL=C
     while IFS= read -r -d '' target && IFS= read -r -d '' name; do
         if [[ $name != */* && -f $out/findings/$name/failing.case ]]; then
             corpus=$out/corpus/${target//[^[:alnum:]_]/-}

@@ -115,8 +115,10 @@ test_shards_with_findings_merge() {
     merged '$before - [.findings[].name] == [] and (.unmet[0] | test("only 1 of 2"))' --argjson before "$before"
 }
 
-# Shard 1 is killed, 2 is requeued, and 3 runs into its time limit, as 2 then does.
+# Shard 1 is killed, 2 is requeued, and 3 nears its time limit, as 2 then does. Beside them, a campaign that is given
+# no warning runs into its limit.
 test_shards_that_end_badly_merge() {
+    submit 0 1 unwarned --time 1 --signal B:CONT@1 -- "$target" --time 1h
     submit 0 3 "$folder" -- "$target" --time 1h
     local shard
     for shard in 1 2 3; do
@@ -131,6 +133,9 @@ test_shards_that_end_badly_merge() {
     [[ -f $folder/shards/shard-2/results.earlier.json ]] || fail "the requeued shard did not run again"
     merged '.status == 1 and (.runs | sort_by(.shard.index) | map(.state)) == ["unfinished", "interrupted", "interrupted"]'
     holds_each_finding_once
+
+    grep -q 'DUE TO TIME LIMIT' unwarned/logs/*-1.log || fail "the shard did not time out"
+    folder=unwarned merged '.status == 1 and all(.findings[]; .kind != "crash")'
 }
 
 test_green_means_that_every_shard_ran() {

@@ -28,7 +28,7 @@ adopt() {
     [[ $service == gitlab ]] || file=project/.github/workflows/brink.yml
     cp -rT "$BRINK_ROOT/tests/ci/sample" project
     mkdir -p "$(dirname "$file")"
-    sed -e "s|\(BRINK_REPOSITORY: \)\"\"|\1\"$repository\"|" -e "s|\(BRINK_TARGETS: \)\"\"|\1${1-fuzz/*.brink.hip}|" \
+    sed -e "s|\(BRINK_REPOSITORY: \)\"\"|\1\"$repository\"|" -e "s|\(BRINK_TARGETS: \)\"\"|\1${1-./**/*.brink.hip}|" \
         -e "s|\(BRINK_FLAGS: \)\"\"|\1-I'$BRINK_ROOT'|" "$BRINK_ROOT/ci/$service/brink.yml" >"$file"
 }
 
