@@ -1,5 +1,8 @@
 /* Watches every 32-bit sum, product and narrowing that could lose bits, and every signed 64-bit one. */
+#include "line_table.h"
 #include "watches.h"
+
+#include <llvm-c/DebugInfo.h>
 
 /* Calls to these have small results; the first entry that the name contains decides. */
 static const struct {
@@ -148,10 +151,20 @@ value blamed_site(value instruction) {
                : site_of(instruction);
 }
 
+/* Where the result goes straight into memory or a call, only the source tells its type: a line that names
+ * no 32-bit type but an unsigned one. */
+static bool is_spelt_unsigned(value narrowing) {
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(narrowing);
+    const char *text = location ? place_of(location).text : NULL;
+    return text && g_regex_match_simple("\\b(unsigned|uint|uint32_t)\\b", text, G_REGEX_RAW, 0) &&
+           !g_regex_match_simple("(?<!unsigned )\\b(int|int32_t)\\b", text, G_REGEX_RAW, 0);
+}
+
 static void check_narrowing(value narrowing, sim_reading reading) {
     value source = LLVMGetOperand(narrowing, 0);
     if (width_of(narrowing) == 32 && width_of(source) == 64 && upper_bound(source) > INT32_MAX &&
         !is_hashed(narrowing, 3) && !tests_fit(narrowing) && !takes_half(source)) {
+        reading = reading == READING_UNKNOWN && is_spelt_unsigned(narrowing) ? READING_UNSIGNED : reading;
         insert_before(narrowing);
         call_library("brink_inline_narrow",
                      VALUES(number(reading), source, number(place_hash(narrowing)), blamed_site(narrowing)));
