@@ -69,7 +69,7 @@ is_gone() {
 family_of() {
     local child
     echo "$1"
-    for child in $(grep -Els "^PPid:\s+$1$" /proc/[0-9]*/status | cut -d/ -f3); do
+    { grep -Els "^PPid:\s+$1$" /proc/[0-9]*/status || true; } | while IFS=/ read -r _ _ child _; do
         family_of "$child"
     done
 }
