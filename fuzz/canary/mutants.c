@@ -79,13 +79,13 @@ static const char *explain_miss(const mutant *missed, const hunt_result *hunted)
         return first->declined == first->cases ? "the target then declines each case in which it overflows"
                                                : "no case in which it overflows is then conclusive";
     }
-    if (missed->narrowed->traits & CANARY_ONLY_COMPARED) {
-        return "it is only compared, and may choose between paths that are both right";
-    }
+    const bool compared = missed->narrowed->traits & CANARY_ONLY_COMPARED;
     if (hunted->whole_passes) {
-        return "cases in which it overflows ran whole and were right, so it may have no effect";
+        return compared ? "it is only compared, and such cases ran whole and were right: both paths may be"
+                        : "such cases ran whole and were right, so it may have no effect";
     }
-    return "it overflows only in cases too large to run whole, and the sample sees no effect";
+    return compared ? "it is only compared, and a sample cannot see work that a wrong bound leaves out"
+                    : "such cases are too large to run whole, and the sample sees no effect";
 }
 
 /* A failure of the unchanged target, on the case that the mutant failed, is left in the survey. */
@@ -119,8 +119,7 @@ static bool try_mutant(mutation_test *test, mutant *tried, GError **error) {
         return false;
     }
     if (hunted.failure.outcome == OUTCOME_PASS) {
-        const bool harmless =
-            tried->narrowed->traits & CANARY_ONLY_LOW_BITS && tried->narrowed->operation < CANARY_DIVIDE;
+        const bool harmless = tried->narrowed->traits & CANARY_ONLY_LOW_BITS;
         tried->fate = harmless ? FATE_EQUIVALENT : FATE_MISSED;
         tried->reason = harmless ? NULL : explain_miss(tried, &hunted);
         tried->shown = *(const test_case *)cases->pdata[0];

@@ -37,6 +37,7 @@ test_a_miss_is_explained_and_fails_the_run() {
     expect 1 canary "$source:complement/two_ways" --cases 300 --json
     marked missed 'all(.result == "missed" and (.reason | test("only compared")) and .case)'
     marked equivalent 'map([.to, .result, .kind]) == [["int", "caught", "overflow"], ["unsigned", "equivalent", null]]'
+    marked divides 'map(.result) == ["equivalent", "stayed_small"]'
     expect 0 canary "$source:complement/two_ways" --cases 300 --require 70%
     says '^Missed \(2\)'
     says 'targets.hip:[0-9]+  if \(count / 3 < salt\)'

@@ -22,7 +22,7 @@ enum { CANARY_TYPES = 2 };
 enum {
     CANARY_ON_VALUES = 1,     /* it computes on tensor values or a hash, and is listed but never changed */
     CANARY_FITS = 2,          /* the code's own bounds prove that operands and result fit an int */
-    CANARY_ONLY_LOW_BITS = 4, /* no use of the result depends on its high half */
+    CANARY_ONLY_LOW_BITS = 4, /* nothing depends on the high halves of its numbers */
     CANARY_ONLY_COMPARED = 8
 };
 

@@ -2,6 +2,9 @@
  * it comes from device memory or a float, and never becomes part of an address. */
 #include "canaries.h"
 
+/* How far a chain of uses or operands is followed. */
+enum { DEPTH = 4 };
+
 typedef struct {
     GPtrArray *instructions;
     GHashTable *addressing; /* integers that reach an address, and the local variables that they come from */
@@ -162,8 +165,23 @@ static use_kind masks_value(const flows *known, value user) {
                                                                  : USE_ENDS_BADLY;
 }
 
+static use_kind tests_for_zero(const flows *known, value user) {
+    (void)known;
+    const bool tests = LLVMIsAICmpInst(user) && LLVMGetICmpPredicate(user) <= LLVMIntNE;
+    return tests && LLVMGetOperand(user, 1) == number(0) ? USE_ENDS_WELL : USE_ENDS_BADLY;
+}
+
+/* Whether the low halves of the operands decide all that becomes of the result. */
+static bool needs_low_bits_only(const flows *known, value instruction, canary_operation operation) {
+    value right = LLVMGetOperand(instruction, 1);
+    const uint64_t divisor = LLVMIsAConstantInt(right) ? LLVMConstIntGetZExtValue(right) : 0;
+    if (operation == CANARY_REMAINDER) {
+        return __builtin_popcountll(divisor) == 1 && all_uses(instruction, tests_for_zero, known, 0);
+    }
+    return operation <= CANARY_MULTIPLY && all_uses(instruction, keeps_low_bits, known, DEPTH);
+}
+
 static uint64_t traits_of(const flows *known, value instruction, canary_operation operation) {
-    enum { DEPTH = 4 };
     const bool shifts = operation == CANARY_SHIFT_LEFT || operation == CANARY_SHIFT_RIGHT;
     bool on_values = is_hashed(instruction, DEPTH) || all_uses(instruction, masks_value, known, DEPTH);
     for (int i = 0; i < 2; i++) {
@@ -172,7 +190,7 @@ static uint64_t traits_of(const flows *known, value instruction, canary_operatio
                      needs_64_bits(operand, shifts && i == 1);
     }
     return on_values ? CANARY_ON_VALUES
-                     : (all_uses(instruction, keeps_low_bits, known, DEPTH) ? CANARY_ONLY_LOW_BITS : 0) |
+                     : (needs_low_bits_only(known, instruction, operation) ? CANARY_ONLY_LOW_BITS : 0) |
                            (all_uses(instruction, compares, known, DEPTH) ? CANARY_ONLY_COMPARED : 0);
 }
 
