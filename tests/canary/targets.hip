@@ -36,10 +36,10 @@ static brink_status two_ways(const brink_call *call) {
     const vectors v = vectors_of(call);
     const uint64_t count = v.count;
     const unsigned salt = count * 5; /* equivalent */
-    if (count % 4 == 0) { /* divides */
+    if (count % 4 == 0) {            /* divides */
         return tiles(call);
     }
-    if (count / 3 < salt) {          /* missed */
+    if (count / 3 < salt) { /* missed */
         return launch_threads(call, v.count, flip<>, v.input, v.output, v.count, all_bits);
     }
     return tiles(call);
