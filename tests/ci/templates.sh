@@ -154,7 +154,7 @@ test_only_a_schedule_reaches_the_gpu_runner() {
 # Not named test_*, since it builds brink.
 installs_once() {
     unset BRINK_PROGRAM BRINK_CACHE
-    serve LICENSE cmake docs fuzz reference targets
+    serve LICENSE bench cmake docs fuzz reference targets
     adopt
     narrow left
     job 1 nightly
