@@ -6,7 +6,7 @@
 #include "base/status.h"
 #include "campaign/pace.h"
 #include "check/child.h"
-#include "search/shrink.h"
+#include "search/retry.h"
 
 #include <inttypes.h>
 
@@ -61,7 +61,7 @@ typedef struct {
 } trials;
 
 /* On a card, a case that is slow where the finding's own is not is left out, and faults are counted. */
-static void run_trial(trials *run, const test_case *tried, verdict *result) {
+static void run_trial(trials *run, const test_case *tried, uint8_t *feedback, verdict *result) {
     const target *tested = run->found->tested;
     brink_problem problem;
     brink_problem failing;
@@ -75,15 +75,14 @@ static void run_trial(trials *run, const test_case *tried, verdict *result) {
     }
     const bool is_warm = !worker_is_fresh(run->runner);
     const int64_t started = g_get_monotonic_time();
-    worker_check(run->runner, tested, tried, run->spent, NULL, result);
+    worker_check(run->runner, tested, tried, run->spent, feedback, result);
     run->faults += paced && result->worker_spent;
     if (paced && is_warm && result->outcome <= OUTCOME_INCONCLUSIVE) {
         pace_note(&run->learnt, &problem, (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC);
     }
 }
 
-static trial try_case(const test_case *tried, void *context) {
-    trials *run = context;
+static trial judge_trial(trials *run, const test_case *tried, uint8_t *feedback, verdict *result) {
     const verdict *wanted = &run->found->failure;
     if (interrupted() || g_get_monotonic_time() > run->deadline || run->faults >= MOST_FAULTS) {
         return TRIAL_STOP;
@@ -93,15 +92,24 @@ static trial try_case(const test_case *tried, void *context) {
                     kind_name(wanted->kind), run->count);
     }
     run->count++;
-    verdict result;
-    run_trial(run, tried, &result);
+    run_trial(run, tried, feedback, result);
     const bool fails =
-        result.outcome == OUTCOME_FINDING || (result.outcome == OUTCOME_SUSPICION && !run->proven);
-    if (fails && result.signature == wanted->signature) {
-        run->proven |= result.outcome == OUTCOME_FINDING;
-        return result.kind == KIND_OVERFLOW ? TRIAL_LATENT : TRIAL_SAME;
+        result->outcome == OUTCOME_FINDING || (result->outcome == OUTCOME_SUSPICION && !run->proven);
+    if (fails && result->signature == wanted->signature) {
+        run->proven |= result->outcome == OUTCOME_FINDING;
+        return result->kind == KIND_OVERFLOW ? TRIAL_LATENT : TRIAL_SAME;
     }
-    return result.outcome == OUTCOME_PASS ? TRIAL_PASSES : TRIAL_OTHER;
+    return result->outcome == OUTCOME_PASS ? TRIAL_PASSES : TRIAL_OTHER;
+}
+
+static trial try_case(const test_case *tried, void *context) {
+    verdict result;
+    return judge_trial(context, tried, NULL, &result);
+}
+
+static trial try_gauged(const test_case *tried, verdict *result, void *context) {
+    uint8_t feedback[FEEDBACK_DEVICE_BYTES];
+    return judge_trial(context, tried, feedback, result);
 }
 
 static trials begin_trials(worker *runner, const finding *found, effort spent, const char *doing,
@@ -121,7 +129,12 @@ static trials begin_trials(worker *runner, const finding *found, effort spent, c
 static test_case shrink(worker *runner, const search *searcher, effort spent, const finding *found) {
     test_case small = found->failing;
     trials run = begin_trials(runner, found, spent, "shrinking", SHRINK_SECONDS);
-    shrink_case(searcher, &small, try_case, &run);
+    /* Searching again is for where cases are cheap. */
+    const bool retries =
+        spent == EFFORT_SAMPLE && !pace_matters(found->tested) && !child_timed_out(&found->failure);
+    do {
+        shrink_case(searcher, &small, try_case, &run);
+    } while (retries && retry_smaller(searcher, &small, try_gauged, &run));
     worker_scale_patience(runner, 1);
     return small;
 }

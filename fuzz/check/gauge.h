@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef enum {
-    GAUGE_WRAP,    /* a 32-bit operation, whose result fits up to the limit */
+    GAUGE_WRAP,    /* a 32-bit operation or a grid, which is sound up to the limit */
     GAUGE_AT_MOST, /* the rest are guards, which choose a path by how a size stands to the limit */
     GAUGE_EQUAL,
     GAUGE_MULTIPLE

@@ -13,6 +13,12 @@ static int any_trait(const trait_table *table, trait_kind kind, random_stream *r
     return count ? table->first[kind] + (int)random_below(random, count) : -1;
 }
 
+/* Code mostly goes wrong on what it counts or reaches, and less often on a stride or an argument alone. */
+static int any_size(const trait_table *table, random_stream *random) {
+    return table->usual_count && !random_one_in(random, 3) ? (int)random_below(random, table->usual_count)
+                                                           : any_trait(table, TRAIT_SIZE, random);
+}
+
 /* Past a limit, by a margin that the bug may need to show, and not so far that something else stops the case.
  */
 static clause past(int size, int64_t limit, random_stream *random) {
@@ -61,7 +67,8 @@ static clause floor_of(int size, random_stream *random) {
     return clause_between(size, least, INT64_MAX, least + (int64_t)random_below(random, least));
 }
 
-/* One of the code's paths: a vectorized kernel, a ragged tail, a sibling kernel, a rank or a layout. */
+/* One of the code's paths: a vectorized kernel, a ragged tail, a reversed axis, a sibling kernel, a rank or a
+ * layout. */
 static clause path(const search *searcher, const trait_table *table, random_stream *random) {
     const trait_kind kind = (trait_kind)random_below(random, TRAIT_KINDS);
     if (kind == TRAIT_SIZE && table->field_count) {
@@ -71,7 +78,8 @@ static clause path(const search *searcher, const trait_table *table, random_stre
     }
     const int chosen = kind == TRAIT_SIZE ? -1 : any_trait(table, kind, random);
     const field_declaration *field = &searcher->op->fields[table->entries[MAX(chosen, 0)].aim.subject.field];
-    const int64_t value = kind == TRAIT_CHOICE   ? (int64_t)random_below(random, field->most + 1)
+    const int64_t value = kind == TRAIT_SIGN     ? 1
+                          : kind == TRAIT_CHOICE ? (int64_t)random_below(random, field->most + 1)
                           : kind == TRAIT_LENGTH ? MAX(field->shortest, 1) + (int64_t)random_below(random, 4)
                           : random_one_in(random, 2) ? LAYOUT_DENSE
                                                      : LAYOUT_STRIDED;
@@ -83,11 +91,11 @@ void bets_place(bet_book *book, const search *searcher, const trait_table *table
     book->count = table->first[TRAIT_SIZE + 1] ? BET_COUNT : 0;
     memset(book->stakes, FIRST_STAKE, sizeof book->stakes);
     for (int bet = 0; bet < book->count; bet++) {
-        const int size = any_trait(table, TRAIT_SIZE, random);
+        const int size = any_size(table, random);
         const clause drawn[BET_CLAUSES] = {
             random_one_in(random, 3) ? nothing : path(searcher, table, random),
-            random_one_in(random, 2) ? nothing : floor_of(any_trait(table, TRAIT_SIZE, random), random),
-            random_one_in(random, 2) ? nothing : guard(any_trait(table, TRAIT_SIZE, random), random)};
+            random_one_in(random, 2) ? nothing : floor_of(any_size(table, random), random),
+            random_one_in(random, 2) ? nothing : guard(any_size(table, random), random)};
         for (int row = 0; row < BET_CLAUSES - 1; row++) {
             const bool fits = drawn[row].trait >= 0 && (drawn[row].trait != size || drawn[row].modulus);
             book->clauses[row][bet] = fits ? drawn[row] : nothing;

@@ -38,7 +38,12 @@ bool cost_is_lower(const cost *candidate, const cost *best, bool is_trade);
 
 /* The most that still counts as about the same memory. */
 static inline int64_t with_slack(int64_t memory) {
-    return memory + memory / 64 + 16;
+    return memory + memory / 64;
+}
+
+/* The most that counts as clearly less. */
+static inline int64_t memory_to_beat(int64_t memory) {
+    return memory - memory / 20 - 1;
 }
 
 static inline uint64_t magnitude(int64_t value) {

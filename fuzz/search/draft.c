@@ -260,6 +260,12 @@ int64_t draft_set(draft *work, knob turned, int64_t value, lean leaning) {
         style_fit(style, length);
         style->fixed |= 1U << turned.entry;
         style->amount[turned.entry] = value;
+        /* In a tensor whose elements lie apart, only the innermost axis can have a stride of 1. */
+        for (int place = 1; value == 1 && place < length; place++) {
+            if (style->order[place] == turned.entry) {
+                make_innermost(style, place, turned.entry);
+            }
+        }
     }
     return value;
 }

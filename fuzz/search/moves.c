@@ -309,6 +309,19 @@ static void resize(draft *work, random_stream *random, int field, int length) {
     }
 }
 
+void move_siblings_to_ends(draft *work, random_stream *random, knob entry) {
+    const field_declaration *fields = work->problem.op->fields;
+    const uint64_t integers = work->searcher->fields_of_kind[FIELD_INTEGER];
+    for (uint64_t rest = fields[entry.field].group & integers; rest; rest &= rest - 1) {
+        const int field = __builtin_ctzll(rest);
+        const int64_t pick = below(random, 3);
+        if (pick > 0) {
+            draft_set(work, (knob){field, entry.entry}, pick == 1 ? fields[field].least : fields[field].most,
+                      LEAN_NEAREST);
+        }
+    }
+}
+
 void move_length(draft *work, random_stream *random, int field, int length) {
     resize(work, random, field, domain_admit_length(&work->searcher->allowed, field, length));
 }

@@ -26,6 +26,9 @@ void move_layout(draft *work, random_stream *random);
 /* Makes every tensor dense, or gives them layouts that are likely to be strided. */
 void move_layouts_to(draft *work, random_stream *random, layout_class layout);
 
+/* Sets the integers that go with an entry to the ends of their ranges, or leaves them. */
+void move_siblings_to_ends(draft *work, random_stream *random, knob entry);
+
 /* Gives a list the allowed length that is nearest to `length`. */
 void move_length(draft *work, random_stream *random, int field, int length);
 

@@ -53,7 +53,7 @@ typedef struct {
 /* Keeps a changed draft if it is no worse than the best. */
 static void weigh(climb *state, draft *work) {
     pursuit *hunt = state->hunt;
-    if (!draft_mend(work, &hunt->random) || draft_writes_nothing(work) ||
+    if (!draft_mend(work, &hunt->random) || draft_elements_written(work) == 0 ||
         problem_bytes(&work->problem) > MAX(hunt->half_of_skipped_bytes, hunt->most_bytes_run)) {
         return;
     }

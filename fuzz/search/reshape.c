@@ -8,13 +8,12 @@
 
 enum { RANDOM_LEAPS = 192, KEPT_BITS = 7, OTHER_SEEDS = 8, TINY_VALUES = 5 };
 
-static int64_t memory_to_beat(const shrinker *state) {
-    const int64_t memory = problem_bytes(&state->best.problem);
-    return memory - memory / 20;
+static int64_t budget_of(const shrinker *state) {
+    return memory_to_beat(problem_bytes(&state->best.problem));
 }
 
 static bool try_leap(shrinker *state) {
-    return state->work.valid && problem_bytes(&state->work.problem) <= memory_to_beat(state) &&
+    return state->work.valid && problem_bytes(&state->work.problem) <= budget_of(state) &&
            shrinker_attempt(state, true);
 }
 
@@ -61,16 +60,16 @@ static bool try_pair(shrinker *state, knob lowered, int64_t value, knob other) {
         return true;
     }
     state->work = changed;
-    return try_filling(state, other, memory_to_beat(state), true);
+    return try_filling(state, other, budget_of(state), true);
 }
 
-static bool try_pairs(shrinker *state, const knob *knobs, int count) {
+static bool try_pairs(shrinker *state, const knob *knobs, int count, int partners) {
     for (int i = 0; i < count; i++) {
         const int64_t now = draft_get(&state->best, knobs[i]);
         const int64_t parts[] = {
             (int64_t)sqrt((double)now), now / 16 + 2, now / 2, now / 2 + 2, now - now / 4, now - now / 16};
         for (int64_t k = 0; k < TINY_VALUES + (int64_t)G_N_ELEMENTS(parts); k++) {
-            for (int j = 0; j < count; j++) {
+            for (int j = 0; j < partners; j++) {
                 if (i != j &&
                     try_pair(state, knobs[i], k < TINY_VALUES ? k : parts[k - TINY_VALUES], knobs[j])) {
                     return true;
@@ -86,8 +85,8 @@ static bool try_seeds(shrinker *state, const knob *knobs, int count) {
     for (int i = 0; i < count * OTHER_SEEDS; i++) {
         state->work = state->best;
         draft_set(&state->work, (knob){state->searcher->op->seed_field, 0}, i / count, LEAN_UP);
-        if (draft_get(&state->best, knobs[i % count]) > 2 &&
-            try_filling(state, knobs[i % count], memory_to_beat(state), true)) {
+        if (draft_get(&state->best, knobs[i % count]) > 1 &&
+            try_filling(state, knobs[i % count], budget_of(state), true)) {
             return true;
         }
     }
@@ -105,8 +104,7 @@ static bool try_at_random(shrinker *state) {
         const int count = draft_settle(&state->work) && draft_mend(&state->work, &random)
                               ? draft_knobs(&state->work, state->searcher->solved, knobs)
                               : 0;
-        const int64_t bytes =
-            memory_to_beat(state) - (int64_t)random_below(&random, memory_to_beat(state) / 16);
+        const int64_t bytes = budget_of(state) - (int64_t)random_below(&random, budget_of(state) / 16);
         if (count > 0 && try_filling(state, knobs[random_below(&random, count)], bytes, i % 2)) {
             return true;
         }
@@ -115,10 +113,20 @@ static bool try_at_random(shrinker *state) {
 }
 
 void reshape(shrinker *state) {
-    enum { WORTH_SAVING = 1 << 12 };
+    const search *searcher = state->searcher;
     knob knobs[CASE_MAX_VALUES];
-    const int count = draft_knobs(&state->best, state->searcher->solved, knobs);
-    if (problem_bytes(&state->best.problem) > WORTH_SAVING && !try_pairs(state, knobs, count) &&
+    const int count = draft_knobs(&state->best, searcher->solved, knobs);
+    /* A large integer, such as the bound of a range, may be the other factor. */
+    int partners = count;
+    knob integers[CASE_MAX_VALUES];
+    for (int i = draft_knobs(&state->best, searcher->fields_of_kind[FIELD_INTEGER], integers) - 1; i >= 0;
+         i--) {
+        if (draft_get(&state->best, integers[i]) > SMALL_NUMBER &&
+            draft_get(&state->best, integers[i]) < BRINK_MAX_SIZE) {
+            knobs[partners++] = integers[i];
+        }
+    }
+    if (budget_of(state) > 0 && !try_pairs(state, knobs, count, partners) &&
         !try_seeds(state, knobs, count)) {
         try_at_random(state);
     }

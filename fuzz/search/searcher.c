@@ -5,7 +5,7 @@
 #include "search/fresh.h"
 #include "search/steer.h"
 
-enum { SURVEYED_CASES = 48, CASES_TO_FIND_ONE = 4000 };
+enum { SURVEYED_CASES = 48, CASES_TO_FIND_ONE = 4000, FEW_VALUES = 64 };
 
 bool search_allows_giant(const search *searcher) {
     return searcher->allows_giant;
@@ -21,6 +21,9 @@ static void sort_fields(search *searcher) {
         if (field->kind == FIELD_SIZE || (field->kind == FIELD_STRIDES && layouts >> LAYOUT_STRIDED &&
                                           !(op->tensors[field->tensor].flags & BRINK_HOST))) {
             searcher->solved |= field_bit(i);
+        }
+        if (field->kind == FIELD_INTEGER && field->most > FEW_VALUES) {
+            searcher->wide_integers |= field_bit(i);
         }
         const int64_t least = domain_admit(&searcher->allowed, i, 0, 1, field->least, LEAN_UP);
         if ((field->kind == FIELD_CHOICE || field->kind == FIELD_REAL) &&
@@ -39,14 +42,22 @@ static void survey_knob(const search *searcher, const draft *base, knob turned, 
     enum { LONG_WAY = 1 << 20 };
     const int64_t value = draft_get(base, turned);
     draft probe = *base;
-    draft_set(&probe, turned, value > LONG_WAY ? value / 3 : LONG_WAY + value, LEAN_NEAREST);
+    draft_set(&probe, turned, value > LONG_WAY ? value / 3 : LONG_WAY + MAX(value, 0), LEAN_NEAREST);
     if (!draft_settle(&probe)) {
         return;
     }
+    const bool is_integer = searcher->wide_integers & field_bit(turned.field);
     for (int i = 0; i < searcher->goal_count; i++) {
-        if (goal_value(&probe, &searcher->goals[i]) != goal_value(base, &searcher->goals[i])) {
+        const goal *aim = &searcher->goals[i];
+        const int64_t change = goal_value(&probe, aim) - goal_value(base, aim);
+        /* Steering only raises what it wants larger. */
+        const bool rises_with = change && (change > 0) == (draft_get(&probe, turned) > value);
+        if (is_integer ? rises_with && aim->measured.measure == MEASURE_OWN : change != 0) {
             movers[i] |= field_bit(turned.field);
         }
+    }
+    if (is_integer) {
+        return;
     }
     draft before = *base;
     for (uint64_t rest = searcher->fields_of_kind[FIELD_SIZE] & ~field_bit(turned.field); rest;
@@ -86,7 +97,8 @@ static void survey(search *searcher, random_stream *random) {
             draft_settle(&work);
         }
         knob knobs[CASE_MAX_VALUES];
-        const int count = draft_knobs(&work, searcher->solved, knobs);
+        const int count = draft_knobs(
+            &work, searcher->solved | (searcher->op->quantity_count ? searcher->wide_integers : 0), knobs);
         for (int i = 0; i < count; i++) {
             survey_knob(searcher, &work, knobs[i], movers, searcher->bounders);
         }

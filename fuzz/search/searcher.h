@@ -34,8 +34,9 @@ struct search {
     uint64_t lists;                          /* the operator's own lists */
     uint64_t variants;                       /* choices and reals that the preconditions leave free */
     uint64_t solved;                         /* sizes, and the strides of tensors that may be strided */
-    uint64_t bounders[BRINK_MAX_FIELDS];     /* the fields that may raise the bound on each one */
-    int own_goal_count, goal_count;          /* the operator's own quantities come first */
+    uint64_t wide_integers; /* those with more than a few values, which may move an own quantity */
+    uint64_t bounders[BRINK_MAX_FIELDS]; /* the fields that may raise the bound on each one */
+    int own_goal_count, goal_count;      /* the operator's own quantities come first */
     goal goals[QUANTITY_MAX_COUNT];
     bool layouts_vary, allows_giant;
     test_case example; /* valid, and inside the preconditions */

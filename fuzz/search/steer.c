@@ -100,7 +100,7 @@ static bool solve(const task *job) {
     const point start = {MIN(draft_get(work, job->turned), FARTHEST), goal_value(work, job->aim)};
     point at = start;
     point best = start;
-    int64_t too_low = field->least - 1;
+    int64_t too_low = MAX(field->least, 0) - 1;
     int64_t too_high = MIN(field->most, FARTHEST) + 1;
     /* Until there are two points, take the goal to be proportional to the knob. */
     double slope = (double)MAX(at.value, 1) / (double)MAX(at.x, 1);
@@ -140,6 +140,13 @@ static bool solve(const task *job) {
 }
 
 bool steer_knob(draft *work, const goal *aim, knob turned, int64_t target, lean leaning) {
+    /* An integer may be negative, and is steered from 0. */
+    if (draft_get(work, turned) < 0) {
+        draft_set(work, turned, 0, LEAN_UP);
+        if (!draft_settle(work) || draft_get(work, turned) < 0) {
+            return false;
+        }
+    }
     const task job = {work, aim, turned, CLAMP(target, 0, FARTHEST), leaning, 0};
     return solve(&job);
 }

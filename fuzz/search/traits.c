@@ -5,7 +5,7 @@
 #include "search/moves.h"
 #include "search/steer.h"
 
-enum { SAMPLED_CASES = 32, MOST_PASSES = 3, FEW_VALUES = 64 };
+enum { SAMPLED_CASES = 32, MOST_PASSES = 3, MOST_SIBLING_DRAWS = 24 };
 
 static knob knob_of(const trait *of, const brink_problem *problem) {
     knob subject = of->aim.subject;
@@ -29,7 +29,8 @@ static int64_t trait_value(const trait *measured, const brink_problem *problem) 
     const field_declaration *field = &problem->op->fields[subject.field];
     const bool is_idle =
         field->kind == FIELD_STRIDES && problem->view.tensor[field->tensor].shape[subject.entry] <= 1;
-    return is_idle ? -1 : case_entry(&problem->fields, subject.field, subject.entry);
+    const int64_t value = case_entry(&problem->fields, subject.field, subject.entry);
+    return is_idle ? -1 : measured->kind == TRAIT_SIGN ? value < 0 : value;
 }
 
 void traits_measure(const trait_table *table, const brink_problem *problem, int64_t values[MAX_TRAITS]) {
@@ -77,15 +78,6 @@ static void add_fields(lister *state, trait_kind kind, uint64_t fields) {
     state->table->first[kind + 1] = state->count;
 }
 
-static uint64_t wide_integers(const search *searcher) {
-    uint64_t wide = 0;
-    for (int i = 0; i < searcher->op->field_count; i++) {
-        const field_declaration *field = &searcher->op->fields[i];
-        wide |= field->kind == FIELD_INTEGER && field->most > FEW_VALUES ? field_bit(i) : 0;
-    }
-    return wide;
-}
-
 void traits_list(const search *searcher, trait_table *table) {
     g_autofree lister *state = g_new(lister, 1);
     state->searcher = searcher;
@@ -105,7 +97,9 @@ void traits_list(const search *searcher, trait_table *table) {
     for (int i = 0; i < searcher->goal_count; i++) {
         add(state, TRAIT_SIZE, searcher->goals[i]);
     }
-    add_fields(state, TRAIT_SIZE, wide_integers(searcher) | (searcher->solved & of_kind[FIELD_STRIDES]));
+    table->usual_count = state->count;
+    add_fields(state, TRAIT_SIZE, searcher->wide_integers | (searcher->solved & of_kind[FIELD_STRIDES]));
+    add_fields(state, TRAIT_SIGN, of_kind[FIELD_INTEGER]);
     add_fields(state, TRAIT_CHOICE, of_kind[FIELD_CHOICE]);
     add_fields(state, TRAIT_LENGTH, searcher->lists);
     add(state, TRAIT_LAYOUT, (goal){.kind = GOAL_QUANTITY});
@@ -128,13 +122,26 @@ static void establish_size(const trait *changed, const clause *wanted, int64_t v
     if (aim.subject.entry < 0 || !draft_has(work, aim.subject)) {
         return;
     }
-    /* Steering starts from a number that is no less than 0. */
-    if (draft_get(work, aim.subject) < 0) {
-        draft_set(work, aim.subject, 0, LEAN_UP);
-        draft_settle(work);
+    steer_knob(work, &aim, aim.subject, target, leaning);
+}
+
+/* A negative entry, such as a step, mostly leaves nothing to do unless those that go with it agree. */
+static void establish_negative(const trait *changed, draft *work, random_stream *random) {
+    const knob subject = knob_of(changed, &work->problem);
+    if (subject.entry < 0 || !draft_has(work, subject)) {
+        return;
     }
-    if (work->valid) {
-        steer_knob(work, &aim, aim.subject, target, leaning);
+    const draft before = *work;
+    for (int i = 0; i < MOST_SIBLING_DRAWS; i++) {
+        if (i > 0) {
+            move_siblings_to_ends(work, random, subject);
+        }
+        draft_set(work, subject, -1, LEAN_DOWN);
+        if (draft_settle(work) &&
+            draft_elements_written(work) >= draft_elements_written(&before) / 4 * 3 + 1) {
+            return;
+        }
+        *work = before;
     }
 }
 
@@ -144,6 +151,9 @@ static void establish(const trait *changed, const clause *wanted, int64_t value,
     switch (changed->kind) {
     case TRAIT_SIZE:
         establish_size(changed, wanted, value, work, random);
+        return;
+    case TRAIT_SIGN:
+        establish_negative(changed, work, random);
         return;
     case TRAIT_CHOICE:
         if (value >= 0) {

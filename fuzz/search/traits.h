@@ -6,6 +6,7 @@
 
 typedef enum {
     TRAIT_SIZE, /* a quantity, or an entry of a field */
+    TRAIT_SIGN, /* 1 where an integer is negative, which is all that a clause may ask */
     TRAIT_CHOICE,
     TRAIT_LENGTH, /* of a list */
     TRAIT_LAYOUT, /* the most general one among the tensors */
@@ -23,6 +24,7 @@ enum { MAX_SIZE_TRAITS = 64, MAX_TRAITS = 128 };
 typedef struct {
     int first[TRAIT_KINDS + 1];
     int field_count; /* the first sizes are entries of size fields */
+    int usual_count; /* quantities follow, up to here; then come integers and strides */
     trait entries[MAX_TRAITS];
 } trait_table;
 

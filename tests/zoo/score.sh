@@ -34,7 +34,7 @@ fuzz() {
 score_bug() {
     local file=${2%%:*} line kind site bytes cases remarks=()
     line=$(grep -nF "/* planted: $1 */" "$zoo/$file" | cut -d: -f1)
-    fuzz "$2" "${CASES:-5000}" "$3"
+    fuzz "$2" "${CASES:-50000}" "$3"
     if ! IFS=$'\t' read -r kind bytes cases site < <(jq --raw-output \
         'select(.type == "finding") | [.kind, .bytes, .first_seen.cases // "?", .site] | @tsv' "$lines"); then
         printf 'MISSED'

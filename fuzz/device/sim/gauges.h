@@ -9,6 +9,9 @@ enum { GAUGE_FEEDBACK_BYTES = 2048 };
 
 void gauges_clear(void);
 
+/* A launch has so many blocks along an axis, and may have `most`. */
+void gauges_note_grid(int axis, int64_t blocks, int64_t most);
+
 /* Gives the exact readings to `result`, and their orders of magnitude to the engine. */
 void gauges_read(uint8_t feedback[GAUGE_FEEDBACK_BYTES], verdict *result);
 

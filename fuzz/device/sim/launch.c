@@ -2,6 +2,7 @@
 #include "device/sim/launch.h"
 
 #include "device/sim/block.h"
+#include "device/sim/gauges.h"
 #include "device/sim/memory.h"
 
 #include <inttypes.h>
@@ -33,6 +34,8 @@ static bool is_within_limits(const sim_kernel *kernel, const uint32_t grid[3], c
             return refuse("blockDim.%c is %u, and must be from 1 to %u", name, block[axis],
                           arch->max_block[axis]);
         }
+        gauges_note_grid(axis, grid[axis],
+                         (int64_t)MIN(arch->max_grid[axis], arch->max_axis_threads / block[axis]));
         if ((uint64_t)grid[axis] * block[axis] > arch->max_axis_threads) {
             return refuse("%u blocks of %u threads along %c are more than %" PRIu64 " threads", grid[axis],
                           block[axis], name, arch->max_axis_threads);

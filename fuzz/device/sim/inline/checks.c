@@ -93,12 +93,12 @@ static void note_peak(uint32_t place, sim_reading reading, int64_t value) {
     *peak = __builtin_elementwise_max(*peak, (uint64_t)(value ^ value >> 63));
 }
 
-/* Of two variables, one is taken for a limit if it is large, and a power of two or one less. */
+/* Of two variables, one is taken for a limit if it is where 16 or 32 bits end. */
 void brink_inline_guard(gauge_kind kind, int64_t size, int64_t limit, bool strict, bool limit_varies,
                         uint32_t place) {
     const uint64_t power = (uint64_t)limit + (limit & 1);
     if (size <= 0 || size >> SLOT_SHIFT ||
-        (limit_varies && (limit < UINT16_MAX || limit >> SLOT_SHIFT || (power & (power - 1))))) {
+        (limit_varies && power != 1U << 16 && power != 1U << 31 && power != UINT64_C(1) << 32)) {
         return;
     }
     const unsigned number = (place + __builtin_clzll(limit)) % GUARD_NUMBERS;
