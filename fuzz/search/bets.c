@@ -23,7 +23,7 @@ static int any_size(const trait_table *table, random_stream *random) {
  */
 static clause past(int size, int64_t limit, random_stream *random) {
     const int64_t least = limit + 1 + (random_one_in(random, 2) ? 0 : (int64_t)random_below(random, limit));
-    return clause_between(size, least, least * power_within(random, 1, 10),
+    return clause_between(size, least, least * power_within(random, 3, 12),
                           least + (int64_t)random_below(random, least));
 }
 

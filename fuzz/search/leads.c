@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LEARNT_FROM = 16, TRY_COST = 4, MOST_KEPT_ALIGNMENT = 16 };
+enum { LEARNT_FROM = 16, TRY_COST = 4, FAR_SHARE = 64, MOST_KEPT_ALIGNMENT = 16 };
 
 static const float SURE = 0.02F, HOPELESS = 0.5F;
 
@@ -102,7 +102,8 @@ static int cost_of_trying(const lead *followed, limit_side side) {
                          : side == SIDE_WITHIN                ? INT16_MAX
                          : followed->closest[SIDE_PAST].value ? 3 * TRY_COST
                                                               : 1;
-    return handicap +
+    const bool is_far = !is_guard(read) && followed->closest[SIDE_WITHIN].value < read->limit / FAR_SHARE;
+    return handicap + is_far * TRY_COST +
            TRY_COST * (followed->tries[side] + (followed->doubt > SURE) + 2 * (followed->doubt > HOPELESS));
 }
 

@@ -171,7 +171,7 @@ static bool take_turn(pursuit *hunt, climb *state) {
     if (turn >= OWN_TURNS && turn % 2) {
         return false;
     }
-    hunt->followed_lead = !hunt->followed_lead && follow_a_lead(hunt, (int)turn / 4 + 1, state);
+    hunt->followed_lead = !hunt->followed_lead && follow_a_lead(hunt, (int)turn / 4, state);
     return hunt->followed_lead || play_bets(hunt, state);
 }
 
