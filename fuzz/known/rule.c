@@ -305,7 +305,7 @@ GArray *rule_learn_floor(const samples *seen) {
     g_autofree bool *is_explained = g_new0(bool, seen->fails->len);
     const lesson from = {.seen = seen, .is_explained = is_explained};
     term best = {0};
-    double most_passing = 0;
+    double fewest_passing = INFINITY;
     for (int column = 0; column < (int)seen->subjects->len; column++) {
         const term *subject = &g_array_index(seen->subjects, term, column);
         g_autoptr(GArray) points = list_points(&from, rule, -1, column);
@@ -320,10 +320,12 @@ GArray *rule_learn_floor(const samples *seen) {
         const int exponent = 63 - __builtin_clzll(least->value) - FLOOR_MARGIN_BITS;
         const term floor = make_term(*subject, COMPARE_AT_LEAST, 0, INT64_C(1) << exponent);
         const double passing = count_points(points, &floor, false).passing;
-        if (passing > most_passing) {
+        /* Any floor shuts out the small cases. The loosest is the least likely to shut out a way to fail that
+         * the samples lack. */
+        if (passing > 0 && passing < fewest_passing) {
             best = floor;
-            most_passing = passing;
+            fewest_passing = passing;
         }
     }
-    return most_passing > 0 ? g_array_append_val(rule, best) : rule;
+    return isfinite(fewest_passing) ? g_array_append_val(rule, best) : rule;
 }
