@@ -81,7 +81,7 @@ static const char *explain_miss(const mutant *missed, const hunt_result *hunted)
     }
     const bool compared = missed->narrowed->traits & CANARY_ONLY_COMPARED;
     if (hunted->whole_passes) {
-        return compared ? "it is only compared, and such cases ran whole and were right: both paths may be"
+        return compared ? "it is only compared, and such cases ran whole and were right, as both paths may be"
                         : "such cases ran whole and were right, so it may have no effect";
     }
     return compared ? "it is only compared, and a sample cannot see work that a wrong bound leaves out"

@@ -98,7 +98,7 @@ static exit_status test_target(const hunt_orders *orders, int64_t percent, const
 }
 
 static exit_status run_canary(const invocation *given, GError **error) {
-    hunt_orders orders;
+    hunt_orders orders = {0};
     int64_t percent = ALL_PERCENT;
     build_choices choices = given->choices;
     choices.canary = true;

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Each fate of a narrowing, that a catch is what the same code would earn if it were written, and the exit statuses.
+# shellcheck disable=SC2016 # jq filters have variables of their own
 # shellcheck source=tests/cli/expect.sh
 source "$BRINK_ROOT/tests/cli/expect.sh"
 
