@@ -1,0 +1,1 @@
+brink_script_test(released.folders ${CMAKE_CURRENT_LIST_DIR}/folders.sh)
