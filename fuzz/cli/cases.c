@@ -136,9 +136,12 @@ static const selection *select_builtin(case_router *router, const char *operator
         fail(error, "the case names no operator: add `op=`, or give --target");
         return NULL;
     }
-    return operator_find(operator_name, error)
-               ? select_once(router, operator_name, &router->choices, false, error)
-               : NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!operator_find(operator_name, &cause)) {
+        fail(error, "%s; for an operator of your own, give its file with --target", cause->message);
+        return NULL;
+    }
+    return select_once(router, operator_name, &router->choices, false, error);
 }
 
 static bool add_case(GArray *routed, const target *tested, const case_line *line, GError **error) {

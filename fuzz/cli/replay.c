@@ -120,7 +120,7 @@ const verb replay_verb = {
     .summary = "Run case files, or folders of them: the regression run",
     .examples = "  brink replay brink-out/findings\n"
                 "  brink replay regressions --target my_target.cu --device cuda\n"
-                "  brink replay regressions --known brink.known --out reports\n",
+                "  brink replay regressions --known brink.known --out replayed\n",
     .takes = TAKES_LIMITS | TAKES_AGAINST | TAKES_TARGET | TAKES_FULL | TAKES_KNOWN | OUT_RECORDS,
     .run = replay,
 };

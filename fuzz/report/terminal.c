@@ -217,8 +217,10 @@ void terminal_summary(const reporter *out, const summary *total) {
     if (total->known || total->known_cases) {
         show(out, FAINT, "  %-12s ", "known");
         show_count(out, PLAIN, total->known, "finding");
-        show(out, PLAIN, ", hit by ");
-        show_count(out, PLAIN, total->known_cases, "case");
+        if (total->known_cases) {
+            show(out, PLAIN, ", hit by ");
+            show_count(out, PLAIN, total->known_cases, "case");
+        }
         end_line(out);
     }
     if (total->fixed) {

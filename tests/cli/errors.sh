@@ -25,6 +25,8 @@ test_bad_cases() {
     refuses "bad.case:2: .*slise" replay bad.case --target slice/builtin
     refuses 'holds 2 cases' minimize bad.case
     refuses 'missing.case' replay missing.case
+    echo op=mine >own.case
+    refuses 'own.case:1: .*give its file with --target' replay own.case
     printf '# brink-targit: slice/builtin\nop=slice\n' >bad.case
     refuses 'unknown directive' replay bad.case
 }
