@@ -1,7 +1,7 @@
 /* Computes, beside an address that is made only by adding, multiplying and widening, the one that exact
- * arithmetic gives. A mask, a narrowing, a load or a division ends the chain, so a deliberate wrap is never
- * followed. The one division that is followed takes a thread's number to that of its warp, and the one
- * narrowing is that of a position. */
+ * arithmetic gives. A mask, a narrowing, a load, a division or a test for a carry ends the chain, so a
+ * deliberate wrap is never followed. The one division that is followed is that of a thread's number, and the
+ * one narrowing that of a position. */
 #include "steady.h"
 
 /* `doubt` holds DOUBT_* bits. */
@@ -15,8 +15,7 @@ static bool is_arithmetic(value any) {
            (opcode == LLVMShl && LLVMIsAConstantInt(LLVMGetOperand(any, 1)));
 }
 
-/* Whether it is worked out from nothing but the launch's shape, the thread's place and small constants. */
-static bool is_thread_number(value any, int depth) {
+bool is_thread_number(value any, int depth) {
     static const char *const getters[] = {"ockl_get_", "sreg.tid", "sreg.ntid", "sreg.ctaid", "sreg.nctaid"};
     for (size_t i = 0; i < G_N_ELEMENTS(getters); i++) {
         if (strstr(callee_name(any), getters[i])) {
@@ -31,11 +30,41 @@ static bool is_thread_number(value any, int depth) {
     return is_made_so || (LLVMIsAConstantInt(any) && upper_bound(any) <= 1024);
 }
 
-static bool numbers_warp(value any) {
+static bool divides_thread_number(value any) {
     const LLVMOpcode opcode = LLVMGetInstructionOpcode(any);
-    return (opcode == LLVMUDiv || opcode == LLVMLShr) && LLVMIsAConstantInt(LLVMGetOperand(any, 1)) &&
-           upper_bound(LLVMGetOperand(any, 1)) - 1 < (opcode == LLVMUDiv ? 1024 : 10) &&
-           is_thread_number(LLVMGetOperand(any, 0), 6);
+    return (opcode == LLVMUDiv || opcode == LLVMLShr) &&
+           is_thread_number(LLVMGetOperand(any, 0), DEEPEST_THREAD_NUMBER);
+}
+
+/* The high half of a product is a quotient or a hash, and no page or row. */
+static bool keeps_only_high_half(value any) {
+    if (!LLVMIsABinaryOperator(any) || width_of(any) != 64 || !LLVMIsAConstantInt(LLVMGetOperand(any, 1)) ||
+        opcode_of(LLVMGetOperand(any, 0)) == LLVMMul) {
+        return false;
+    }
+    const LLVMOpcode opcode = opcode_of(any);
+    const uint64_t constant = LLVMConstIntGetZExtValue(LLVMGetOperand(any, 1));
+    if (opcode == LLVMLShr || opcode == LLVMAShr) {
+        return constant == 32;
+    }
+    return (opcode == LLVMAnd || opcode == LLVMUDiv || opcode == LLVMSDiv) && constant >> 32 & 1 &&
+           (uint32_t)constant == 0;
+}
+
+/* Code that splits one position into halves may mean any cast for the low half of that one. */
+static bool splits_positions(value function) {
+    static value asked;
+    static bool splits;
+    if (function != asked) {
+        g_autoptr(GPtrArray) instructions = instructions_of(function);
+        asked = function;
+        splits = false;
+        for (unsigned i = 0; !splits && i < instructions->len; i++) {
+            value any = instructions->pdata[i];
+            splits = keeps_only_high_half(any) && is_steady(any) && is_users_instruction(any);
+        }
+    }
+    return splits;
 }
 
 /* A number that was worked out from the launch and its arguments is neither data nor two packed halves. */
@@ -43,7 +72,27 @@ bool is_position(value wide) {
     const LLVMOpcode opcode = LLVMGetInstructionOpcode(wide);
     return (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMSDiv ||
             opcode == LLVMUDiv || opcode == LLVMPHI) &&
-           width_of(wide) == 64 && is_steady(wide) && upper_bound(wide) > INT32_MAX && !takes_half(wide);
+           width_of(wide) == 64 && is_steady(wide) && upper_bound(wide) > INT32_MAX && !takes_half(wide) &&
+           !splits_positions(LLVMGetBasicBlockParent(LLVMGetInstructionParent(wide)));
+}
+
+/* Whether the code asks if a sum has wrapped: by holding it against a term, or after a step of 1 against 0.
+ */
+static bool tests_carry(value sum) {
+    for (LLVMUseRef use = opcode_of(sum) == LLVMAdd ? LLVMGetFirstUse(sum) : NULL; use;
+         use = LLVMGetNextUse(use)) {
+        value test = LLVMGetUser(use);
+        if (!LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) >= LLVMIntSGT) {
+            continue;
+        }
+        value other = LLVMGetOperand(test, LLVMGetOperand(test, 0) == sum);
+        if (LLVMGetICmpPredicate(test) >= LLVMIntUGT
+                ? other == LLVMGetOperand(sum, 0) || other == LLVMGetOperand(sum, 1)
+                : LLVMIsNull(other) && LLVMGetOperand(sum, 1) == LLVMConstInt(lower.i32, 1, false)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool narrows_position(value any) {
@@ -53,7 +102,8 @@ static bool narrows_position(value any) {
 static bool continues_chain(value any) {
     const LLVMOpcode opcode = LLVMGetInstructionOpcode(any);
     if (width_of(any) == 32) {
-        return is_arithmetic(any) || opcode == LLVMPHI || numbers_warp(any) || narrows_position(any);
+        return (is_arithmetic(any) && !tests_carry(any)) || opcode == LLVMPHI || divides_thread_number(any) ||
+               narrows_position(any);
     }
     if (width_of(any) == 64) {
         return is_arithmetic(any) || opcode == LLVMPHI ||
@@ -71,7 +121,8 @@ static bool may_wrap(value any, GHashTable *visited) {
     bool wraps = width_of(any) == 32 && is_arithmetic(any) && opcode_of(any) != LLVMSub && !LLVMGetNSW(any) &&
                  upper_bound(any) > INT32_MAX;
     wraps |= narrows_position(any) || canary_of(any);
-    for (int i = 0; !wraps && i < LLVMGetNumOperands(any); i++) {
+    const int followed = divides_thread_number(any) ? 1 : LLVMGetNumOperands(any);
+    for (int i = 0; !wraps && i < followed; i++) {
         wraps = may_wrap(LLVMGetOperand(any, i), visited);
     }
     return wraps;
@@ -136,6 +187,21 @@ static twin merged_twin(function_facts *facts, value phi) {
     return made;
 }
 
+/* The divisor stands for itself. One for which the source leaves the result open puts the twin in doubt. */
+static twin divided_twin(function_facts *facts, value division) {
+    const twin dividend = operand_twin(facts, LLVMGetOperand(division, 0), division);
+    insert_before(division);
+    value divisor = convert(LLVMGetOperand(division, 1), lower.i64);
+    value open = opcode_of(division) == LLVMUDiv
+                     ? LLVMBuildIsNull(lower.builder, divisor, "")
+                     : LLVMBuildICmp(lower.builder, LLVMIntUGE, divisor, number(32), "");
+    divisor = LLVMBuildSelect(lower.builder, open, number(1), divisor, "");
+    value doubt = LLVMBuildSExt(lower.builder, open, lower.i32, "");
+    return remember(facts, division,
+                    (twin){LLVMBuildBinOp(lower.builder, opcode_of(division), dividend.exact, divisor, ""),
+                           LLVMBuildOr(lower.builder, dividend.doubt, doubt, "")});
+}
+
 static twin twin_of(function_facts *facts, value any) {
     const twin *known = g_hash_table_lookup(facts->exact, any);
     const LLVMOpcode opcode = opcode_of(any);
@@ -147,6 +213,9 @@ static twin twin_of(function_facts *facts, value any) {
     }
     if (opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMAddrSpaceCast) {
         return operand_twin(facts, LLVMGetOperand(any, 0), any);
+    }
+    if (opcode == LLVMUDiv || opcode == LLVMLShr) {
+        return divided_twin(facts, any);
     }
     if (opcode == LLVMTrunc) {
         const twin wide = operand_twin(facts, LLVMGetOperand(any, 0), any);

@@ -20,6 +20,10 @@ static bool is_size(value operand) {
 
 static void watch(value test, gauge_kind kind, value size, value limit, bool strict, uint32_t salt) {
     const bool is_signed = LLVMIsAICmpInst(test) && LLVMGetICmpPredicate(test) >= LLVMIntSGT;
+    /* A gauge's limit is positive. */
+    if (is_signed && LLVMIsAConstantInt(limit) && LLVMConstIntGetSExtValue(limit) < 0) {
+        return;
+    }
     insert_before(test);
     call_library("brink_inline_guard",
                  VALUES(number(kind), LLVMBuildIntCast2(lower.builder, size, lower.i64, is_signed, ""),

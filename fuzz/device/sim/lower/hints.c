@@ -2,6 +2,7 @@
  * divided by multiplying. Correct code does both, so what is seen here only explains a symptom that nothing
  * else does.
  */
+#include "steady.h"
 #include "watches.h"
 
 enum { MOST_FOLLOWED = 64, DEEPEST_QUOTIENT = 6 };
@@ -37,11 +38,34 @@ static unsigned narrowest_on_way_back(value from, GHashTable *visited) {
     return narrowest;
 }
 
+/* Whether a number goes into 16 bits as it is, where software may do the rounding on its bits. */
+static bool is_only_shortened(value from, GHashTable *visited) {
+    bool shortened = bits_of(from) == 16;
+    for (LLVMUseRef use = LLVMGetFirstUse(from); use && !shortened; use = LLVMGetNextUse(use)) {
+        value user = LLVMGetUser(use);
+        const bool passes =
+            LLVMIsACastInst(user) || LLVMIsAPHINode(user) || (!is_float(from) && width_of(user));
+        shortened = passes && bits_of(user) >= 16 && g_hash_table_size(visited) < MOST_FOLLOWED &&
+                    g_hash_table_add(visited, user) && is_only_shortened(user, visited);
+    }
+    return shortened;
+}
+
+/* A loop's counter or a thread's number that is kept in a 16-bit float is an index even with no way back. */
+static bool keeps_index_short(value conversion) {
+    value integer = LLVMGetOperand(conversion, 0);
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    return is_steady(conversion) &&
+           (LLVMIsAPHINode(integer) || is_thread_number(integer, DEEPEST_THREAD_NUMBER)) &&
+           is_only_shortened(conversion, visited);
+}
+
 void watch_conversion(value conversion) {
     value integer = LLVMGetOperand(conversion, 0);
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    const unsigned bits =
-        width_of(integer) && width_of(integer) <= 64 ? narrowest_on_way_back(conversion, visited) : 0;
+    const unsigned bits = !width_of(integer) || width_of(integer) > 64 ? 0
+                          : keeps_index_short(conversion)              ? 16
+                                                          : narrowest_on_way_back(conversion, visited);
     if (bits == 16 || bits == 32) {
         insert_before(conversion);
         value wide =

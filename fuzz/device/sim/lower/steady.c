@@ -8,9 +8,10 @@ static const char steady_store_mark[] = "brink.steady.store";
 
 typedef struct {
     GHashTable *joins;
-    GHashTable *objects; /* the variable that a pointer points into, or NULL; filled as it is asked for */
-    GHashTable *tainted; /* values; blocks, of which it is open whether they run; and branches */
-    GHashTable *spoiled; /* variables that may hold a tainted value */
+    GHashTable *objects;   /* the variable that a pointer points into, or NULL; filled as it is asked for */
+    GHashTable *tainted;   /* values; blocks, of which it is open whether they run; and branches */
+    GHashTable *spoiled;   /* variables that may hold a tainted value */
+    GHashTable *unordered; /* blocks that come after a barrier in a tainted one */
 } taints;
 
 static unsigned mark_kind(const char *mark) {
@@ -108,6 +109,39 @@ static void taint_branch(const taints *known, value branch) {
     }
 }
 
+static bool is_barrier(value instruction) {
+    const char *callee = callee_name(instruction);
+    return strstr(callee, "barrier") || strstr(callee, "wgred") || strstr(callee, "syncwarp") ||
+           strstr(callee, "grid_sync");
+}
+
+static bool may_ask_other_threads(value instruction) {
+    const char *callee = callee_name(instruction);
+    const bool portable =
+        g_str_has_prefix(callee, "llvm.") && !strstr(callee, "amdgcn") && !strstr(callee, "nvvm");
+    return LLVMIsACallInst(instruction) && !portable && !strstr(callee, "ockl_get_") &&
+           !strstr(callee, ".sreg.") && !strstr(callee, "amdgcn.work");
+}
+
+/* Once it is open whether threads have waited for each other, so is all that they hand each other later. */
+static void taint_hand_overs(const taints *known, block member) {
+    if (!g_hash_table_add(known->unordered, member)) {
+        return;
+    }
+    for (value at = LLVMGetFirstInstruction(member); at; at = LLVMGetNextInstruction(at)) {
+        const value pointers[] = {read_through(at), written_through(at)};
+        for (size_t i = 0; i < G_N_ELEMENTS(pointers); i++) {
+            if (pointers[i] && root_of(pointers[i]).kind == ROOT_SHARED) {
+                g_hash_table_add(known->spoiled, object_of(known, pointers[i]));
+            }
+        }
+    }
+    value branch = LLVMGetBasicBlockTerminator(member);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
+        taint_hand_overs(known, LLVMGetSuccessor(branch, i));
+    }
+}
+
 /* A function of the runtime can reach memory only through a pointer that it is given. */
 static bool reads_unknown(const taints *known, value instruction) {
     value pointer = read_through(instruction);
@@ -123,9 +157,13 @@ static bool reads_unknown(const taints *known, value instruction) {
 }
 
 static void spread_to(const taints *known, value instruction) {
-    bool tainted = is_tainted(known, instruction) ||
-                   is_tainted(known, LLVMGetInstructionParent(instruction)) ||
-                   reads_unknown(known, instruction);
+    block parent = LLVMGetInstructionParent(instruction);
+    if (is_tainted(known, parent) && is_barrier(instruction)) {
+        taint_hand_overs(known, parent);
+    }
+    bool tainted = is_tainted(known, instruction) || is_tainted(known, parent) ||
+                   reads_unknown(known, instruction) ||
+                   (g_hash_table_contains(known->unordered, parent) && may_ask_other_threads(instruction));
     for (int i = 0; !tainted && i < LLVMGetNumOperands(instruction); i++) {
         value operand = LLVMGetOperand(instruction, i);
         tainted = !LLVMValueIsBasicBlock(operand) && is_tainted(known, operand);
@@ -138,7 +176,7 @@ static void spread_to(const taints *known, value instruction) {
         g_hash_table_add(known->spoiled, object_of(known, pointer));
     }
     /* A branch in a tainted block leads nowhere that the branch which tainted the block does not. */
-    if (LLVMIsATerminatorInst(instruction) && !is_tainted(known, LLVMGetInstructionParent(instruction))) {
+    if (LLVMIsATerminatorInst(instruction) && !is_tainted(known, parent)) {
         taint_branch(known, instruction);
     }
 }
@@ -173,13 +211,17 @@ static bool waits_before_writing(const taints *known, value at, GHashTable *visi
     return true;
 }
 
-/* Blocks that never ask for their own number all do the same until they have their tickets. */
+/* Blocks that never ask for their own number all do the same until they have their tickets. A few say
+ * nothing of a counter that starts over at a limit. */
 static bool has_alike_blocks(const taints *known, const function_facts *facts) {
     value ticket = NULL;
     EACH_INSTRUCTION(facts, instruction) {
         const char *callee = callee_name(instruction);
-        if (strstr(callee, "group_id") || strstr(callee, "group.id") || strstr(callee, "global_id") ||
-            strstr(callee, "sreg.ctaid") || (ticket && is_ticket(known, instruction))) {
+        const bool starts_over = LLVMIsAAtomicRMWInst(instruction) &&
+                                 LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpUIncWrap;
+        if (starts_over || strstr(callee, "group_id") || strstr(callee, "group.id") ||
+            strstr(callee, "global_id") || strstr(callee, "sreg.ctaid") ||
+            (ticket && is_ticket(known, instruction))) {
             return false;
         }
         ticket = is_ticket(known, instruction) ? instruction : ticket;
@@ -200,15 +242,16 @@ void mark_steady(function_facts *facts) {
     g_autoptr(GHashTable) objects = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) tainted = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) spoiled = g_hash_table_new(NULL, NULL);
-    const taints known = {joins, objects, tainted, spoiled};
+    g_autoptr(GHashTable) unordered = g_hash_table_new(NULL, NULL);
+    const taints known = {joins, objects, tainted, spoiled, unordered};
     EACH_INSTRUCTION(facts, instruction) {
         if (calls_own_code(instruction)) {
             return;
         }
         spoil_escaping(&known, instruction);
     }
-    for (unsigned before = UINT_MAX; before != g_hash_table_size(tainted);) {
-        before = g_hash_table_size(tainted);
+    for (unsigned before = UINT_MAX; before != g_hash_table_size(tainted) + g_hash_table_size(unordered);) {
+        before = g_hash_table_size(tainted) + g_hash_table_size(unordered);
         EACH_INSTRUCTION(facts, instruction) {
             spread_to(&known, instruction);
         }

@@ -25,4 +25,8 @@ GHashTable *find_joins(value function);
 /* exact.c: whether an exact address goes on through a cast of this 64-bit number to 32 bits. */
 bool is_position(value wide);
 
+/* Whether it is worked out from nothing but the launch's shape, the thread's place and small constants. */
+enum { DEEPEST_THREAD_NUMBER = 6 };
+bool is_thread_number(value any, int depth);
+
 #endif
