@@ -20,6 +20,9 @@ void move_size_up(draft *work, random_stream *random);
 /* Makes one of the largest sizes or strides much smaller. */
 void move_size_down(draft *work, random_stream *random);
 
+/* Gives a tensor a new layout, among those that it may have. */
+void move_tensor_layout(draft *work, random_stream *random, int tensor);
+
 /* Gives one tensor, or all of them alike, a new layout. */
 void move_layout(draft *work, random_stream *random);
 
