@@ -12,8 +12,8 @@ static void read_gauges(const brink_problem *problem, random_stream *random, ver
         const int64_t size = problem->view.tensor[number % problem->op->tensor_count].span;
         const int64_t noise = (int64_t)(random_next(random) >> (1 + random_below(random, 63)));
         const gauge_kind kind = (gauge_kind)(number % 4);
-        result->gauges[result->gauge_count++] = (gauge){
-            number, kind, MAX(number < 8 ? size : noise, 1), kind >= GAUGE_EQUAL ? 24 : INT32_MAX};
+        result->gauges[result->gauge_count++] =
+            (gauge){number, kind, MAX(number < 8 ? size : noise, 1), kind >= GAUGE_EQUAL ? 24 : INT32_MAX};
     }
 }
 
