@@ -16,6 +16,9 @@ declare -A kinds=(
     [locked_sums]=out-of-bounds [last_block]=out-of-bounds [garbage_lanes]=$unsigned [sum_in_memory]=$signed
     [count_read_back]=out-of-bounds [look_back]=wrapped-index [hash]=wrong-value [salt]=wrong-value
     [wrapping_data]=wrong-value [hash_table]=wrapped-index [ring]=wrapped-index
+    [rebased_page]="$unsigned|out-of-bounds" [low_difference]=$signed [masked_page]=$signed [divided_page]=$signed
+    [packed_tile]=$signed [carried_page]=$unsigned [sequence_number]=$signed [shared_bin]=$signed
+    [barrier_in_loop]=$signed [shared_alias]=$signed [wrapping_slot]=out-of-bounds
 )
 
 # FILE:OPERATOR/NAME for each decoy.
@@ -29,10 +32,18 @@ test_decoys_are_quiet_and_reach_giant_cases() {
         case $decoy in
         */persistent | */device_counter) cases=100 ;; # each case searches for the last tile
         */count_read_back) most=0.95 ;;               # only giant strides keep its count known
+        */carried_page) most=0.2 ;;                   # a leap loses the carries
+        */wrapping_slot) cases=0 ;;                   # to refute its suspicions takes a whole run
         esac
+        ((cases > 0)) || continue
         expect 0 fuzz "$decoy" --cases "$cases" --seed 1 --jobs 1 --json
         holds "summary | .findings == 0 and .giant_cases > 0 and .inconclusive <= $most * .cases"
     done
+}
+
+test_a_counter_that_starts_over_is_no_ticket() {
+    expect 3 run "$BRINK_ROOT/tests/decoys/hand_overs.hip:complement/wrapping_slot" count=2^35 --json
+    holds 'findings == [] and .[0].outcome == "inconclusive"'
 }
 
 test_siblings_are_found() {

@@ -86,9 +86,8 @@ BRINK_TARGET("complement/escaped", two_passes<ESCAPED>, "");
 BRINK_TARGET("complement/fetched", two_passes<FETCHED>, "");
 BRINK_TARGET("complement/narrow_index", two_passes<NARROW_INDEX>, "");
 
-/* A position that is cast to 32 bits. The launcher makes up for that with the pointers, unless it has the
- * bug.
- */
+/* A position that is cast to 32 bits. The launcher makes up for that with the pointers of each piece, but
+ * with the bug its pieces are too long. */
 __global__ static void flip_piece(vectors piece, int64_t first, int64_t end) {
     const int64_t position = first + flat_thread();
     if (position < end) {
@@ -98,12 +97,11 @@ __global__ static void flip_piece(vectors piece, int64_t first, int64_t end) {
 }
 
 template <bool bug> static brink_status by_pieces(const brink_call *call) {
-    constexpr int64_t piece = INT64_C(1) << 32;
+    constexpr int64_t piece = INT64_C(1) << (bug ? 35 : 32);
     const vectors v = vectors_of(call);
     for (int64_t first = 0; first < v.count; first += piece) {
         const int64_t end = std::min(first + piece, v.count);
-        const int64_t base = bug ? 0 : first;
-        launch_threads(call, end - first, flip_piece, vectors{v.input + base, v.output + base}, first, end);
+        launch_threads(call, end - first, flip_piece, vectors{v.input + first, v.output + first}, first, end);
     }
     return BRINK_DONE;
 }

@@ -274,12 +274,22 @@ void *brink_sim_outside(int64_t offset, uint64_t size, uint64_t bytes, bool stor
     return (void *)zeros;
 }
 
+/* A launcher can put the bits that a cast drops into the pointer only if they are the same in a whole launch.
+ * They are not if the launch reached the buffer before it dropped any. */
+static bool spans_pages(sim_buffer *buffer) {
+    if (buffer->cast_in < run.first_launch_unit) {
+        buffer->cast_in = run.unit;
+        buffer->cast_late = buffer->touched_in >= run.first_launch_unit;
+    }
+    return buffer->cast_late;
+}
+
 /* Where the exact address is outside the buffer, the wrap may be what brings a hash into range. The bits that
  * a cast drops may come back by another road, such as the pointer, unless the access lies nearer to the start
  * of its buffer than they are worth. */
 void brink_sim_wrapped(uint64_t address, uint64_t exact, bool narrowed, uint64_t bytes, sim_site *site) {
-    if (!sim_is_device(address) || !sim_is_device(exact) || buffer_at(exact) != buffer_at(address) ||
-        !is_inside(address, bytes) || !is_inside(exact, bytes) ||
+    if (!sim_is_device(address) || (narrowed && !spans_pages(buffer_at(address))) || !sim_is_device(exact) ||
+        buffer_at(exact) != buffer_at(address) || !is_inside(address, bytes) || !is_inside(exact, bytes) ||
         (narrowed && offset_at(address) >= offset_at(exact) - offset_at(address))) {
         return;
     }

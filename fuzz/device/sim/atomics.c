@@ -201,10 +201,12 @@ static void hand_over(void) {
 
 void *brink_sim_atomic(uint64_t address, uint64_t bytes, sim_atomic kind, uint64_t added, sim_site *site) {
     const uint64_t resolved = memory_resolve(address, bytes, true, site);
+    const bool added_to = kind == ATOMIC_TICKET;
     if (!resolved) {
+        /* This passed for a ticket, but a shared counter holds whatever the block has read. */
+        sim_distrust(added_to ? run.trust : TRUST_EXACT);
         return (void *)address;
     }
-    const bool added_to = kind == ATOMIC_TICKET;
     kind = kind == ATOMIC_TICKET && added == 0 ? ATOMIC_OBSERVE : kind;
     block_may_switch();
     atomics_progress();

@@ -99,6 +99,7 @@ bool sim_launch(const sim_kernel *kernel, const uint32_t grid[3], const uint32_t
     brink_sim_state.dynamic_shared_bytes = (uint32_t)shared_bytes;
     run.kernel = kernel;
     run.launcher = launch_site;
+    run.first_launch_unit = run.unit + 1;
     run.launch_partial = false;
     run.launch_doubted = false;
     blocks_begin_launch(arguments);

@@ -55,6 +55,8 @@ typedef struct {
     sim_line *lines;
     uint64_t touched_in; /* the latest unit to touch it, and where that unit first did */
     int64_t first_touch;
+    uint64_t cast_in;   /* the first unit of a launch in which a cast moved an access to it */
+    bool cast_late;     /* that launch had touched it before */
     uint64_t published; /* where the launch's first block last published a value, or 0 */
 } sim_buffer;
 

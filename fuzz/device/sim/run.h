@@ -72,7 +72,7 @@ typedef struct {
     trust trust;
     trust steady_trust;     /* for steady sites: it does not fall for what is read from memory */
     bool faults_need_blame; /* its addresses rest on so loose a guess that only a wrap makes them suspect */
-    uint64_t unit, first_unit;
+    uint64_t unit, first_unit, first_launch_unit;
     int64_t steps_left;
     double coverable; /* an upper estimate of the bytes that all threads, run or not, store */
     unsigned leap_shift;

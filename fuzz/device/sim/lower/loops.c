@@ -56,6 +56,7 @@ static void watch_counter(loop_shape *shape, value counter, value site) {
     if (width_of(counter) == 32) {
         /* What must not wrap is the 32-bit number that the test compares or widens, as the test reads it. */
         bool is_signed = shape->going_on >= LLVMIntSGT;
+        value wide = rising;
         while (width_of(rising) != 32) {
             is_signed = opcode_of(rising) == LLVMSExt;
             rising = LLVMGetOperand(rising, moving_operand(cycle, rising, false));
@@ -63,6 +64,12 @@ static void watch_counter(loop_shape *shape, value counter, value site) {
         value rounds = carried(cycle, lower.i32);
         value step = LLVMBuildSub(lower.builder, next_of(cycle, counter), counter, "");
         value next = LLVMBuildAdd(lower.builder, rising, step, "");
+        /* An unsigned difference from a bound that lies behind the counter runs out only after the wrap. */
+        if (shape->going_on < LLVMIntSGT &&
+            bound != LLVMGetOperand(shape->test, is_rising(shape->going_on))) {
+            value ahead = LLVMBuildICmp(lower.builder, LLVMIntULE, wide, bound, "");
+            next = LLVMBuildSelect(lower.builder, ahead, next, rising, "");
+        }
         shape->wrapped =
             call_library("brink_inline_counter", VALUES(rounds, rising, next, number(is_signed), site));
         carry(cycle, rounds, shape->wrapped);
