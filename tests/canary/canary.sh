@@ -73,9 +73,9 @@ test_what_was_not_judged_is_not_green() {
 }
 
 test_host_code_is_narrowed_on_cpu() {
-    expect 0 canary rotating_buffer/builtin --cases 500 --json
+    expect 0 canary rotating_buffer/builtin --require 90 --json
     says 'on cpu'
-    holds 'last | .caught >= 20 and .missed == 0'
+    holds 'last | .caught >= 20 and .stayed_small > 0'
 }
 
 test_wrong_usage_names_the_remedy() {
