@@ -8,6 +8,9 @@
 #include <signal.h>
 #include <unistd.h>
 
+/* It is removed whole, and --out may be a folder that holds other things. */
+#define SCRATCH_FOLDER ".brink-staging"
+
 /* Room for a finding and the reports. */
 enum { RESERVE_BYTES = 1 << 20 };
 
@@ -16,11 +19,11 @@ char *store_findings_path(const char *folder) {
 }
 
 char *store_scratch_path(const char *folder) {
-    return g_build_filename(folder, ".staging", NULL);
+    return g_build_filename(folder, SCRATCH_FOLDER, NULL);
 }
 
 static char *reserve_path(const char *folder) {
-    return g_build_filename(folder, ".staging", "reserve", NULL);
+    return g_build_filename(folder, SCRATCH_FOLDER, "reserve", NULL);
 }
 
 char *store_name(const target *tested) {
@@ -36,7 +39,7 @@ static void remove_drafts(const char *folder, const char *part) {
     g_autofree char *path = g_build_filename(folder, part, NULL);
     g_autoptr(GDir) listed = g_dir_open(path, 0, NULL);
     for (const char *name; listed && (name = g_dir_read_name(listed));) {
-        if (g_str_has_prefix(name, ".draft-") || g_str_has_prefix(name, ".probe-")) {
+        if (g_pattern_match_simple(".draft-??????", name) || g_pattern_match_simple(".probe-??????", name)) {
             g_autofree char *draft = g_build_filename(path, name, NULL);
             folder_remove(draft);
         }
@@ -98,7 +101,7 @@ void store_close(const char *folder) {
 }
 
 bool store_write(const char *folder, const char *path, const char *text, GError **error) {
-    g_autofree char *draft = g_build_filename(folder, ".staging", "draft", NULL);
+    g_autofree char *draft = g_build_filename(folder, SCRATCH_FOLDER, "draft", NULL);
     FILE *stream = fopen(draft, "we");
     const bool written = stream && fputs(text, stream) >= 0;
     const bool closed = stream && fclose(stream) == 0;

@@ -168,13 +168,14 @@ static char *name_chosen_device(void) {
 }
 
 /* A command line that cannot be read makes no folder, but it does end the life of the reports in one. A
- * folder that another run holds is left alone. */
+ * folder that another run holds, or that has a user's files under our names, is left alone. */
 static record *begin_record(const verb *chosen, const char *folder, const char *command, GError **error) {
     const bool understood = !*error;
     GError **reported = understood ? error : NULL;
     folder = !folder && chosen->takes & (KEEPS_RECORD | MERGES_RECORDS) ? USUAL_FOLDER : folder;
     if (!folder || !(chosen->takes & (KEEPS_RECORD | OUT_RECORDS | MERGES_RECORDS)) ||
-        (!understood && !holds_record(folder)) || !store_claim(folder, reported)) {
+        (!understood && !holds_record(folder)) || !results_check_folder(folder, reported) ||
+        !store_claim(folder, reported)) {
         return NULL;
     }
     results_withdraw(folder);

@@ -10,11 +10,38 @@
 
 static const struct {
     const char *file;
+    const char *mark; /* every release writes it in that file */
     char *(*make)(const json_t *results);
-} formats[] = {{"junit.xml", junit_report},
-               {"brink.sarif", sarif_report},
-               {"summary.md", digest_report},
-               {RECORD_PAGE_FILE, page_report}};
+} formats[] = {{"junit.xml", "<testsuites name=\"brink\"", junit_report},
+               {"brink.sarif", "\"brink\"", sarif_report},
+               {"summary.md", " brink: ", digest_report},
+               {RECORD_PAGE_FILE, "<title>brink: ", page_report}};
+
+/* A crash of the machine may leave a file of ours empty, or full of zeros. */
+static bool check_replaceable(const char *path, const char *mark, GError **error) {
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        return true;
+    }
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    if (!file) {
+        return false;
+    }
+    const char *text = g_mapped_file_get_contents(file);
+    return !text || !*text || memmem(text, g_mapped_file_get_length(file), mark, strlen(mark)) ||
+           fail(error,
+                "%s is not brink's, and would be replaced: move it, or choose another folder with --out",
+                path);
+}
+
+bool results_check_folder(const char *folder, GError **error) {
+    g_autofree char *record_path = g_build_filename(folder, RECORD_FILE, NULL);
+    bool good = check_replaceable(record_path, "brink-results", error);
+    for (size_t i = 0; good && i < G_N_ELEMENTS(formats); i++) {
+        g_autofree char *path = g_build_filename(folder, RECORD_REPORTS_FOLDER, formats[i].file, NULL);
+        good = check_replaceable(path, formats[i].mark, error);
+    }
+    return good;
+}
 
 void results_withdraw(const char *folder) {
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {

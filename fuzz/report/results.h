@@ -68,6 +68,9 @@ void results_recover_report(json_t *found, const char *report);
 /* Prints the findings and the summaries of a record that has been published in `folder`. */
 void results_print(const reporter *out, const json_t *results, const char *folder);
 
+/* Fails if something that brink did not write has the name of the record or of a report. */
+bool results_check_folder(const char *folder, GError **error);
+
 /* Removes the folder's reports. That needs no room on the disk. */
 void results_withdraw(const char *folder);
 

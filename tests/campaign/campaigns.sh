@@ -146,4 +146,21 @@ test_a_small_corpus_is_never_thinned() {
     (($(find brink-out/corpus -name '00000000*' | wc -l) == 300)) || fail "a stored case was removed"
 }
 
+test_a_users_own_files_in_the_folder_stay() {
+    local name
+    mkdir reports .staging
+    for name in results.json reports/{junit.xml,brink.sarif,summary.md,index.html}; do
+        echo '{"accuracy": 0.9}' >"$name"
+        refuses "$name is not brink's" fuzz "$host/logged" --cases 5 --out .
+        refuses "$name is not brink's" report elsewhere --out .
+        refuses 'nknown option' fuzz "$host/logged" --misspelt --out .
+        grep -q accuracy "$name" || fail "$name was replaced"
+        : >"$name"
+    done
+    touch .staging/mine .draft-of-a-paper
+    expect 0 fuzz "$host/logged" --cases 5 --out .
+    expect 0 fuzz "$host/logged" --cases 5 --out .
+    [[ -f .staging/mine && -f .draft-of-a-paper ]] || fail "a hidden file was removed"
+}
+
 run_tests "$@"

@@ -53,7 +53,7 @@ test_each_engine_resumes_from_the_other() {
 }
 
 has_a_queue() {
-    grep -qs '^op=' brink-out/.staging/brink-afl-*/out/default/queue/id:000010*
+    grep -qs '^op=' brink-out/.brink-staging/brink-afl-*/out/default/queue/id:000010*
 }
 
 # is_gone PID...: with the processes' shared memory. A zombie holds nothing.
@@ -63,7 +63,7 @@ is_gone() {
         ! grep -Eqs '^State:\s+[^Z[:space:]]' "/proc/$pid/status" || return 1
         ! awk -v pid="$pid" '$5 == pid { found = 1 } END { exit !found }' /proc/sysvipc/shm || return 1
     done
-    ! compgen -G 'brink-out/.staging/brink-afl-*' >/dev/null
+    ! compgen -G 'brink-out/.brink-staging/brink-afl-*' >/dev/null
 }
 
 family_of() {
