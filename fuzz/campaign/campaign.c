@@ -112,6 +112,11 @@ bool campaign_ran(const campaign *run) {
     return run->members->len && !run->is_untestable;
 }
 
+bool campaign_left_replays(const campaign *run) {
+    return interrupted() &&
+           (!replays_are_counted(run->setting.first) || causes_are_owed(&run->setting.orders->seen));
+}
+
 boundary *campaign_boundary(const campaign *run) {
     boundary *reached = boundary_measured(run->setting.meter);
     if (campaign_summary(run).cases && !run->setting.options->repeatable) {
@@ -234,6 +239,9 @@ static bool answer(campaign *run, member *one, const verdict *proven, GError **e
     job_record *record = one->given.record;
     const verdict *seen = &record->result;
     summary_count(&record->total, proven);
+    if (!record->has_searched) {
+        replays_count_one(run->setting.first);
+    }
     boundary_count_case(run->setting.meter, &record->current, proven->outcome);
     if (run->setting.options->first && run->found.count) {
         run->is_stopped = true;

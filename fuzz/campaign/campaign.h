@@ -27,6 +27,9 @@ boundary *campaign_boundary(const campaign *run);
 /* Whether a job was ever started, and the target turned out to be testable. */
 bool campaign_ran(const campaign *run);
 
+/* Whether Ctrl-C came before each earlier finding and regression case had run, and had its proof. */
+bool campaign_left_replays(const campaign *run);
+
 /* A new array: the folders of earlier findings that no longer fail. */
 GStrv campaign_fixed(const campaign *run);
 

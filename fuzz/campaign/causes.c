@@ -24,6 +24,14 @@ bool causes_are_full(const causes *seen) {
     return seen->count == CAUSES_MOST;
 }
 
+bool causes_are_owed(const causes *seen) {
+    bool is_owed = false;
+    for (int i = 0, count = seen->count; i < count; i++) {
+        is_owed |= seen->listed[i].is_owed && !seen->listed[i].is_reported;
+    }
+    return is_owed;
+}
+
 bool causes_is_reported(const causes *seen, uint64_t signature) {
     const int place = place_of(seen, signature);
     return place >= 0 && seen->listed[place].is_reported;

@@ -17,6 +17,7 @@ typedef struct {
     uint64_t signature;
     _Atomic bool is_reported;
     _Atomic bool was_suspected; /* a suspicion of it is parked, or could not be confirmed */
+    _Atomic bool is_owed;       /* a replayed case showed it, and its proof has not run to its end */
     _Atomic int proofs;         /* of findings, under way */
     sighting suspected_at;
 } cause;
@@ -31,6 +32,7 @@ typedef struct {
 cause *causes_entry(causes *seen, uint64_t signature);
 
 bool causes_are_full(const causes *seen);
+bool causes_are_owed(const causes *seen);
 bool causes_is_reported(const causes *seen, uint64_t signature);
 
 /* Whether a verdict needs the supervisor. A suspicion of something that is reported becomes a finding. A

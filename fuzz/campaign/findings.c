@@ -1,6 +1,7 @@
 /* A finding may come out of its proof with another signature than it went in with. Both count as reported. */
 #include "campaign/findings.h"
 
+#include "base/interrupt.h"
 #include "base/status.h"
 #include "campaign/store.h"
 
@@ -22,6 +23,7 @@ bool findings_follow_up(findings *all, const job_record *record, prover *proof, 
                           .failure = record->result,
                           .first_cases = first.cases,
                           .first_seconds = first.seconds};
+    behind->is_owed |= !record->has_searched;
     if (record->result.outcome == OUTCOME_SUSPICION) {
         behind->suspected_at = first;
         behind->was_suspected = true;
@@ -46,6 +48,7 @@ static bool announce(findings *all, finding *found, GError **error) {
 
 static bool conclude(findings *all, uint64_t first_signature, finding *found, GError **error) {
     job_orders *orders = all->setting->orders;
+    causes_entry(&orders->seen, first_signature)->is_owed &= interrupted();
     boundary_count_case(all->setting->meter, &found->failing, found->failure.outcome);
     if (found->failure.outcome != OUTCOME_FINDING) {
         return worker_could_run(found->tested, &found->failure, error);

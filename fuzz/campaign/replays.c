@@ -11,7 +11,7 @@
 #include "report/describe.h"
 
 typedef struct {
-    _Atomic int next;
+    _Atomic int next, counted;
     bool passed[]; /* for each case */
 } progress;
 
@@ -147,8 +147,17 @@ bool replays_take(replays *first, test_case *next, int *number) {
     return true;
 }
 
+void replays_count_one(replays *first) {
+    first->shared->counted++;
+}
+
+bool replays_are_counted(const replays *first) {
+    return first->shared->counted >= (int)first->texts->len;
+}
+
 /* Adding a guard is a fix too. */
 void replays_note(replays *first, int number, const verdict *result) {
+    replays_count_one(first);
     first->shared->passed[number] = result->outcome == OUTCOME_PASS || result->outcome == OUTCOME_DECLINED;
 }
 

@@ -18,7 +18,12 @@ bool replays_are_taken(const replays *first);
 
 /* Gives the next case and its number, or returns false. */
 bool replays_take(replays *first, test_case *next, int *number);
+
+/* Each case that came to a verdict gets one of these: the first in its job, or the second in the supervisor.
+ */
 void replays_note(replays *first, int number, const verdict *result);
+void replays_count_one(replays *first);
+bool replays_are_counted(const replays *first);
 
 /* Notes that this run wrote a finding to that folder, which is thus not fixed. */
 void replays_note_finding(replays *first, const char *directory);

@@ -176,10 +176,16 @@ static exit_status conclude_target(const target *tested, const campaign *run,
     if (total.cases || out->json) {
         report_summary(out, &total);
     }
-    if (run && (campaign_ran(run) || total.findings > total.known)) {
+    const bool has_begun = run && campaign_ran(run);
+    if (run && (total.findings > total.known || (has_begun && !campaign_left_replays(run)))) {
         return exit_for_summary(&total, campaign_allows_giant(run));
     }
-    record_untested(out->record, tested->name, "the run ended before its turn");
+    const char *reason =
+        has_begun ? "the run was interrupted before its replays had ended" : "the run ended before its turn";
+    if (has_begun) {
+        status_note("%s was not tested: %s", tested->name, reason);
+    }
+    record_untested(out->record, tested->name, reason);
     return EXIT_UNTESTED;
 }
 

@@ -163,4 +163,38 @@ test_a_users_own_files_in_the_folder_stay() {
     [[ -f .staging/mine && -f .draft-of-a-paper ]] || fail "a hidden file was removed"
 }
 
+test_a_run_that_is_stopped_among_its_replays_is_not_clean() {
+    local status=0
+    printf 'count=%s\n' 5 6 700 >three.case
+    mkfifo gate next
+    "$BRINK" fuzz "$host/gated" --replay three.case >"$out" 2>"$err" &
+    exec 3>gate
+    timeout 60 bash -c 'while [[ -e gate ]]; do sleep 0.01; done'
+    mv next gate
+    exec 3>&-
+    exec 3>gate
+    kill -TERM $!
+    wait $! || status=$?
+    exec 3>&-
+    ((status == 3)) || fail "it exited $status, with the failing case not run"
+    says 'before its replays had ended'
+    expect 3 report brink-out
+
+    "$BRINK" fuzz "$host/logged" --replay three.case >"$out" 2>"$err" &
+    timeout 60 bash -c 'until [[ $(sed -n 5p log 2>/dev/null) ]]; do sleep 0.01; done'
+    kill -TERM $!
+    wait $! || fail "a run that was stopped after its replays is not clean"
+}
+
+test_a_replayed_suspicion_that_is_left_unconfirmed_is_not_clean() {
+    local status=0
+    echo 'count=2^22+1' >suspect.case
+    "$BRINK" fuzz "$copy/by_ticket" --replay suspect.case --where 'count<=2^22+1' >"$out" 2>"$err" &
+    timeout 120 bash -c 'until compgen -G "brink-out/corpus/*/*" >/dev/null; do sleep 0.02; done'
+    kill -TERM $!
+    wait $! || status=$?
+    # A slow machine may have got as far as confirming it.
+    ((status == 3 || status == 1)) || fail "it exited $status"
+}
+
 run_tests "$@"
