@@ -7,10 +7,6 @@
 #include "cli/corpus.h"
 #include "report/describe.h"
 
-#include <errno.h>
-
-enum { DEEPEST_FINDING = 8 };
-
 typedef struct {
     const char *folder; /* interned: where it goes */
     char *text;
@@ -139,45 +135,13 @@ static bool plan_source(merging *plan, const char *path, bool into_campaign, GEr
             fail(error, "%s is not a campaign's folder: say with --target whose corpus it joins", path));
 }
 
-static bool copy_folder(const char *from, const char *to, int depth, GError **error) {
-    g_auto(GStrv) names = depth < DEEPEST_FINDING ? folder_names(from, error) : NULL;
-    bool good =
-        names || (!*error && fail(error, "%s lies too deep for a finding: remove the link that loops", from));
-    for (GStrv name = names; names && good && *name; name++) {
-        g_autofree char *source = g_build_filename(from, *name, NULL);
-        g_autofree char *copy = g_build_filename(to, *name, NULL);
-        g_autofree char *contents = NULL;
-        size_t length = 0;
-        if (g_file_test(source, G_FILE_TEST_IS_DIR)) {
-            g_mkdir_with_parents(copy, 0777);
-            good = copy_folder(source, copy, depth + 1, error);
-        } else if (g_file_test(source, G_FILE_TEST_IS_REGULAR)) {
-            good = g_file_get_contents(source, &contents, &length, error) &&
-                   g_file_set_contents_full(copy, contents, (gssize)length, G_FILE_SET_CONTENTS_DURABLE, 0666,
-                                            error);
-        }
-    }
-    return good;
-}
-
 /* A finding's name holds its signature, so one that is there already is the same finding. */
 static bool add_finding(const char *campaign, const char *path, bool *is_new, GError **error) {
-    g_autofree char *findings = store_findings_folder(campaign, error);
-    if (!findings) {
-        return false;
-    }
-    g_autofree char *directory = g_build_filename(findings, strrchr(path, '/') + 1, NULL);
-    g_autofree char *draft = g_build_filename(findings, ".draft-XXXXXX", NULL);
+    const char *name = strrchr(path, '/') + 1;
+    g_autofree char *findings = store_findings_path(campaign);
+    g_autofree char *directory = g_build_filename(findings, name, NULL);
     *is_new = !g_file_test(directory, G_FILE_TEST_EXISTS);
-    if (!*is_new) {
-        return true;
-    }
-    const bool good =
-        g_mkdtemp_full(draft, 0777) && copy_folder(path, draft, 0, error) && rename(draft, directory) == 0;
-    const int cause = errno;
-    folder_remove(draft);
-    return good ||
-           (!*error && fail(error, "cannot write %s (%s): make room there", directory, g_strerror(cause)));
+    return !*is_new || finding_copy(path, findings, name, error);
 }
 
 /* Findings go first, since they are what a full disk must not keep out. */

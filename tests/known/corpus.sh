@@ -17,12 +17,15 @@ snapshot() {
 test_merge_campaigns() {
     expect 1 fuzz "$file" --cases 500 --seed 1 --out one -- -DLONG_LEFT
     expect 1 fuzz "$file" --cases 500 --seed 2 --out two -- -DABORTS
+    echo secret >secret
+    ln -s "$PWD/secret" "$(echo two/findings/*)/link"
     local before
     before=$(snapshot one two)
     expect 0 corpus merge one two --out all --json
     holds ".[0] | .findings == 2 and .cases == $(cases one two | wc -l) and .cases > 3"
     [[ $(cases all) == "$(cases one two)" && $(snapshot one two) == "$before" ]] || fail "cases differ"
     diff -r one/findings/* all/findings/"$(ls one/findings)"
+    ! grep -Rq secret all || fail "a link was followed"
     expect 0 corpus merge two one all --out all --json
     holds '.[0] | .findings == 0 and .cases == 0'
     expect 1 replay all --json
