@@ -75,10 +75,31 @@ static bool plan_file(merging *plan, const char *path, const char *corpus_name, 
     return lines;
 }
 
+/* A campaign loads each file of its corpus, whatever a user has called it. */
+static void list_other_names(const char *path, case_listing *listed) {
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    const GPtrArray *const lists[] = {listed->files, listed->entries};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (unsigned j = 0; j < lists[i]->len; j++) {
+            g_hash_table_add(taken, lists[i]->pdata[j]);
+        }
+    }
+    g_auto(GStrv) names = folder_names(path, NULL);
+    for (GStrv name = names; name && *name; name++) {
+        g_autofree char *inside = g_build_filename(path, *name, NULL);
+        if (!g_hash_table_contains(taken, inside) && g_file_test(inside, G_FILE_TEST_IS_REGULAR)) {
+            g_ptr_array_add(listed->entries, g_steal_pointer(&inside));
+        }
+    }
+}
+
 /* A crash of a machine may leave an entry damaged, which should not hold up the rest for ever. */
 static bool plan_corpus(merging *plan, const char *path, const char *corpus_name, GError **error) {
     g_auto(case_listing) listed;
     bool good = case_folder_list(path, &listed, error);
+    if (corpus_name) {
+        list_other_names(path, &listed);
+    }
     for (unsigned i = 0; good && i < listed.files->len; i++) {
         good = plan_file(plan, listed.files->pdata[i], corpus_name, false, error);
     }

@@ -100,4 +100,11 @@ test_promote() {
     expect 0 replay moved/tests/cases/long.case
 }
 
+test_merge_takes_a_case_under_a_users_own_name() {
+    mkdir -p one/corpus/copy-host
+    echo 'op=copy count=7' >one/corpus/copy-host/mine
+    expect 0 corpus merge one --out all
+    [[ $(cases all) == 'op=copy count=7' ]] || fail "the case was left behind"
+}
+
 run_tests "$@"
