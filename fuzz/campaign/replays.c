@@ -38,9 +38,20 @@ static bool names_target(const char *spelt, const target *tested) {
     return spelt && (strcmp(spelt, tested->name) == 0 || g_str_has_suffix(spelt, ending));
 }
 
+/* Another file's target of the same name is other code, unless the file that failed has gone. */
+static bool is_same_file(const char *spelt, const target *tested) {
+    const size_t ending = strlen(tested->name) + strlen(":");
+    g_autofree char *path = strlen(spelt) > ending ? g_strndup(spelt, strlen(spelt) - ending) : NULL;
+    g_autofree char *failed = path ? realpath(path, NULL) : NULL;
+    const target_origin *origin = tested->origin;
+    g_autofree char *now = realpath(origin->source ? origin->source : origin->module, NULL);
+    return !failed || g_strcmp0(failed, now) == 0;
+}
+
 static bool is_same_build(const case_origin *origin, const target *tested) {
     const target_origin *now = tested->origin;
-    return g_strcmp0(origin->device, now->device->name) == 0 && g_strcmp0(origin->arch, now->arch) == 0 &&
+    return is_same_file(origin->target, tested) && g_strcmp0(origin->device, now->device->name) == 0 &&
+           g_strcmp0(origin->arch, now->arch) == 0 &&
            g_strv_equal((const char *const *)origin->flags, (const char *const *)now->flags) &&
            (!origin->against || (tested->against && names_target(origin->against, tested->against)));
 }

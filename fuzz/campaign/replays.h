@@ -28,8 +28,8 @@ bool replays_are_counted(const replays *first);
 /* Notes that this run wrote a finding to that folder, which is thus not fixed. */
 void replays_note_finding(replays *first, const char *directory);
 
-/* A new array of the folders whose finding no longer fails, on the device and with the flags that it failed
- * with. */
+/* A new array of the folders whose finding no longer fails, in the file, on the device and with the
+ * flags that it failed with. */
 GStrv replays_fixed(const replays *first);
 
 #endif

@@ -49,6 +49,9 @@ test_a_finding_that_no_longer_fails_is_said_to_be_fixed() {
     # What another build does says nothing of the one that failed.
     expect 0 fuzz "$host/gated" --cases 20 --json -- -DOTHER
     holds "$fixed == []"
+    echo "#include \"${host%:*}\"" >namesake.c
+    expect 0 fuzz namesake.c:copy/gated --cases 20 --json
+    holds "$fixed == []"
 }
 
 test_a_seed_and_a_count_repeat_findings_and_corpus() {
