@@ -72,11 +72,9 @@ add_targets() {
     done
 }
 
-# add_path OPTION GIVEN USUAL: a path that was given must be there, and the usual one need not.
-add_path() {
-    if [[ -n $2 || -e $3 ]]; then
-        arguments+=("$1" "${2:-$3}")
-    fi
+# A folder of the usual name may hold no case yet, or something else. Corpus entries are named by their SHA-1.
+holds_cases() {
+    [[ -d $1 && $(find -L "$1" -regextype egrep -iregex '.*(\.case|/[0-9a-f]{40})' -print -quit) ]]
 }
 
 add_options() {
@@ -86,8 +84,13 @@ add_options() {
     for word in "${options[@]}"; do
         [[ $word != --out && $word != --out=* ]] || refuse "take --out from BRINK_OPTIONS: the reports go to $out"
     done
-    add_path --known "${BRINK_KNOWN:-}" brink.known
-    add_path --replay "${BRINK_REGRESSIONS:-}" regressions
+    # A path that was given must be there, and the usual one need not.
+    if [[ -n ${BRINK_KNOWN:-} || -e brink.known ]]; then
+        arguments+=(--known "${BRINK_KNOWN:-brink.known}")
+    fi
+    if [[ -n ${BRINK_REGRESSIONS:-} ]] || holds_cases regressions; then
+        arguments+=(--replay "${BRINK_REGRESSIONS:-regressions}")
+    fi
     arguments+=("${options[@]}")
     if ((${#flags[@]})); then
         arguments+=(-- "${flags[@]}")

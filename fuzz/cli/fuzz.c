@@ -76,10 +76,12 @@ static bool read_regressions(GPtrArray *files, GPtrArray *lines, GError **error)
         if (!more) {
             return false;
         }
-        if (!more->len) {
-            status_note("%s holds no case to replay", *path);
-        }
         g_ptr_array_add(files, more);
+        if (!more->len) {
+            return fail_untested(
+                error, "%s holds no case to replay: give case files, or folders with files named *.case",
+                *path);
+        }
         g_ptr_array_extend(lines, more, NULL, NULL);
     }
     return true;

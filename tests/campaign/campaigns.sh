@@ -29,6 +29,9 @@ test_regression_cases_run_first_and_on_top_of_the_cases() {
     echo 'count=many' >b.case
     refuses 'b.case:1' fuzz "$host/logged" --replay b.case
     refuses 'missing' fuzz "$host/logged" --replay missing
+    mv cases/a.{case,txt}
+    expect 3 fuzz "$host/logged" --replay cases --cases 5
+    says 'cases holds no case to replay'
 }
 
 test_every_regression_case_runs_whatever_the_time_and_the_crashes() {

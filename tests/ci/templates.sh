@@ -95,6 +95,9 @@ test_the_life_of_a_bug() {
     has_corpus_of first
     recorded '[.findings[].status] == ["known"]'
 
+    # A folder that only has the usual name is not replayed.
+    mkdir project/regressions
+    echo 'None yet.' >project/regressions/README
     narrow right
     job 1 gate
     published summary.md brink.sarif
