@@ -1,4 +1,4 @@
-/* Decoys that cast a position to 32 bits on purpose, and land near the start of a buffer that holds the whole
+/* Decoys that keep 32 bits of a position on purpose, and land in a buffer that holds the whole
  * position too. */
 #include "complement.h"
 
@@ -150,3 +150,23 @@ template <bool bug> static brink_status sequence_number(const brink_call *call) 
     return launch_threads(call, divide_up(v.count, 64), flip_in_sequence<bug>, v, 64);
 }
 DECOY("complement/sequence_number", sequence_number, "");
+
+/* Slots that a thread's number picks: by the top bits of a product that wraps, and by its remainder. */
+constexpr unsigned slot_bits = 20;
+
+template <bool bug> __global__ static void flip_and_mark(vectors v, uint32_t *marks, unsigned bins) {
+    if (flat_thread() < v.count) {
+        const unsigned number = blockIdx.x * blockDim.x + threadIdx.x;
+        const unsigned scrambled = number * 31 + 7;
+        marks[number * 1021 * 997 >> (32 - slot_bits)] = 1;
+        marks[scrambled - scrambled / bins * bins] = 1;
+        v.output[flat_thread()] = ~v.input[static_cast<size_or<bug, int>>(flat_thread())];
+    }
+}
+
+template <bool bug> static brink_status hashed_thread(const brink_call *call) {
+    const vectors v = vectors_of(call);
+    return launch_threads(call, v.count, flip_and_mark<bug>, v, scratch_of<uint32_t>(call, 2 << slot_bits),
+                          1000);
+}
+DECOY("complement/hashed_thread", hashed_thread, "");

@@ -18,7 +18,7 @@ declare -A kinds=(
     [wrapping_data]=wrong-value [hash_table]=wrapped-index [ring]=wrapped-index
     [rebased_page]="$unsigned|out-of-bounds" [low_difference]=$signed [masked_page]=$signed [divided_page]=$signed
     [packed_tile]=$signed [carried_page]=$unsigned [sequence_number]=$signed [shared_bin]=$signed
-    [barrier_in_loop]=$signed [shared_alias]=$signed [wrapping_slot]=out-of-bounds
+    [barrier_in_loop]=$signed [shared_alias]=$signed [wrapping_slot]=out-of-bounds [hashed_thread]=$signed
 )
 
 # FILE:OPERATOR/NAME for each decoy.

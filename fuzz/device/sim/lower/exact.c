@@ -15,25 +15,57 @@ static bool is_arithmetic(value any) {
            (opcode == LLVMShl && LLVMIsAConstantInt(LLVMGetOperand(any, 1)));
 }
 
-bool is_thread_number(value any, int depth) {
-    static const char *const getters[] = {"ockl_get_", "sreg.tid", "sreg.ntid", "sreg.ctaid", "sreg.nctaid"};
+enum { PART_SHAPE = 1, PART_BLOCK = 2, PART_THREAD = 4, PART_OTHER = 8, DEEPEST_PART = 6 };
+
+/* What a number is worked out from. To multiply a thread's number in the grid again may be to hash it. */
+static unsigned parts_of(value any, int depth) {
+    static const struct {
+        const char *name;
+        unsigned parts;
+    } getters[] = {{"ockl_get_local_id", PART_THREAD},
+                   {"ockl_get_group_id", PART_BLOCK},
+                   {"ockl_get_global_id", PART_BLOCK | PART_THREAD},
+                   {"ockl_get_", PART_SHAPE},
+                   {"sreg.tid", PART_THREAD},
+                   {"sreg.ctaid", PART_BLOCK},
+                   {"sreg.ntid", PART_SHAPE},
+                   {"sreg.nctaid", PART_SHAPE}};
     for (size_t i = 0; i < G_N_ELEMENTS(getters); i++) {
-        if (strstr(callee_name(any), getters[i])) {
-            return true;
+        if (strstr(callee_name(any), getters[i].name)) {
+            return getters[i].parts;
         }
     }
     const LLVMOpcode opcode = opcode_of(any);
-    bool is_made_so = depth > 0 && (opcode == LLVMAdd || opcode == LLVMMul || opcode == LLVMTrunc);
-    for (int i = 0; is_made_so && i < LLVMGetNumOperands(any); i++) {
-        is_made_so = is_thread_number(LLVMGetOperand(any, i), depth - 1);
+    if (depth == 0 || (opcode != LLVMAdd && opcode != LLVMMul && opcode != LLVMTrunc)) {
+        return LLVMIsAConstantInt(any) && upper_bound(any) <= 1024 ? PART_SHAPE : PART_OTHER;
     }
-    return is_made_so || (LLVMIsAConstantInt(any) && upper_bound(any) <= 1024);
+    unsigned parts = 0;
+    for (int i = 0; i < LLVMGetNumOperands(any); i++) {
+        parts |= parts_of(LLVMGetOperand(any, i), depth - 1);
+    }
+    return opcode == LLVMMul && parts & PART_BLOCK && parts & PART_THREAD ? PART_OTHER : parts;
+}
+
+bool is_thread_number(value any) {
+    return (parts_of(any, DEEPEST_PART) & (PART_THREAD | PART_OTHER)) == PART_THREAD;
+}
+
+/* As in `a - a / b * b`, which ends the chain as `a % b` does. */
+static bool makes_remainder(value division) {
+    for (LLVMUseRef use = LLVMGetFirstUse(LLVMGetOperand(division, 0)); use; use = LLVMGetNextUse(use)) {
+        value product = opcode_of(LLVMGetUser(use)) == LLVMSub ? LLVMGetOperand(LLVMGetUser(use), 1) : NULL;
+        if (product && opcode_of(product) == LLVMMul &&
+            (LLVMGetOperand(product, 0) == division || LLVMGetOperand(product, 1) == division)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool divides_thread_number(value any) {
     const LLVMOpcode opcode = LLVMGetInstructionOpcode(any);
-    return (opcode == LLVMUDiv || opcode == LLVMLShr) &&
-           is_thread_number(LLVMGetOperand(any, 0), DEEPEST_THREAD_NUMBER);
+    return (opcode == LLVMUDiv || opcode == LLVMLShr) && is_thread_number(LLVMGetOperand(any, 0)) &&
+           !makes_remainder(any);
 }
 
 /* The high half of a product is a quotient or a hash, and no page or row. */

@@ -55,8 +55,7 @@ static bool is_only_shortened(value from, GHashTable *visited) {
 static bool keeps_index_short(value conversion) {
     value integer = LLVMGetOperand(conversion, 0);
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    return is_steady(conversion) &&
-           (LLVMIsAPHINode(integer) || is_thread_number(integer, DEEPEST_THREAD_NUMBER)) &&
+    return is_steady(conversion) && (LLVMIsAPHINode(integer) || is_thread_number(integer)) &&
            is_only_shortened(conversion, visited);
 }
 

@@ -26,7 +26,6 @@ GHashTable *find_joins(value function);
 bool is_position(value wide);
 
 /* Whether it is worked out from nothing but the launch's shape, the thread's place and small constants. */
-enum { DEEPEST_THREAD_NUMBER = 6 };
-bool is_thread_number(value any, int depth);
+bool is_thread_number(value any);
 
 #endif
