@@ -79,7 +79,7 @@ static clause path(const search *searcher, const trait_table *table, random_stre
     const int chosen = kind == TRAIT_SIZE ? -1 : any_trait(table, kind, random);
     const field_declaration *field = &searcher->op->fields[table->entries[MAX(chosen, 0)].aim.subject.field];
     const int64_t value = kind == TRAIT_SIGN     ? 1
-                          : kind == TRAIT_CHOICE ? (int64_t)random_below(random, field->most + 1)
+                          : kind == TRAIT_CHOICE ? (int64_t)random_below(random, (uint64_t)field->most + 1)
                           : kind == TRAIT_LENGTH ? MAX(field->shortest, 1) + (int64_t)random_below(random, 4)
                           : random_one_in(random, 2) ? LAYOUT_DENSE
                                                      : LAYOUT_STRIDED;

@@ -110,7 +110,8 @@ static void establish_size(const trait *changed, const clause *wanted, int64_t v
     int64_t target = wanted->aim;
     lean leaning = target == wanted->most ? LEAN_DOWN : LEAN_UP;
     if (wanted->modulus) {
-        const int64_t below = MAX(value, 0) / wanted->modulus * wanted->modulus + wanted->aim;
+        const int64_t below =
+            CLAMP(value, 0, BRINK_MAX_SIZE) / wanted->modulus * wanted->modulus + wanted->aim;
         leaning = below == 0 || random_one_in(random, 3) ? LEAN_UP : LEAN_DOWN;
         target = below + (leaning == LEAN_UP ? wanted->modulus : 0);
     }
