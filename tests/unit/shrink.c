@@ -162,7 +162,7 @@ static void what_does_not_matter_goes(void **state) {
     const char *line = "op=sample_map dtype=f64 shape=3,70,9 strides=1,3,999 shift=2 axis=-2 power=2 scale=3 "
                        "bias=-2^50+77 output_shift=5 seed=41";
     assert_string_equal(shrunk_line(line, bias_is_narrowed, 1000),
-                        "op=sample_map dtype=f32 shape=1 axis=0 power=1 scale=0.00001 bias=2^31 version=1");
+                        "op=sample_map dtype=i8 shape=1 axis=0 power=1 scale=0.00001 bias=2^31 version=1");
     assert_string_equal(
         shrunk_line("op=sample_range length=2^40 begin=2^39+5 end=2^39+900", begin_is_narrowed, 1000),
         "op=sample_range length=2^32+1 begin=2^32 end=2^32+1 version=1");
