@@ -99,6 +99,15 @@ test_afl_runs_a_binary_with_the_mutator() {
     expect 1 replay afl/default/crashes/id*
 }
 
+test_a_crash_gives_a_runner_no_command() {
+    sed 's|"copy/gated"|"copy/##[error]"|' "$BRINK_ROOT/tests/campaign/gated.c" >named.c
+    expect 0 build 'named.c:copy/##[error]' --engine libfuzzer -o out -- -I"$BRINK_ROOT/tests/campaign"
+    echo 'op=copy count=700' >wrong.case
+    fuzzer 77 out/copy----error- wrong.case
+    says '^Assertion failure: copy/.*error'
+    ! grep -Fq '##[' "$err" || fail "the target's name could steer a runner"
+}
+
 test_what_cannot_work_is_refused() {
     refuses 'give -o a folder' build "$targets" --engine libfuzzer
     refuses 'choose libfuzzer or afl' build "$targets" --engine other -o out

@@ -5,6 +5,7 @@
 #include "campaign/proof.h"
 #include "check/child.h"
 #include "report/report.h"
+#include "report/text.h"
 
 #include <math.h>
 
@@ -46,13 +47,9 @@ bool crash_prove(const target *tested, const test_case *ran, int64_t deadline, v
     return result->outcome == OUTCOME_FINDING;
 }
 
-/* A new string with no control character, and with none of `unwanted`. */
+/* A new string that stays text in a log, and has none of `unwanted`. */
 static char *plain(const char *text, const char *unwanted) {
-    char *made = g_utf8_make_valid(text, -1);
-    for (char *at = made; *at; at++) {
-        *at = g_ascii_iscntrl(*at) || strchr(unwanted, *at) ? '_' : *at;
-    }
-    return made;
+    return g_strdelimit(text_plain(text), unwanted, '_');
 }
 
 /* ClusterFuzz fills a short stack with the next frames that it sees, so an unknown place has one too.
