@@ -1,6 +1,8 @@
-/* Lists, makes and removes folders. */
+/* Lists, makes and removes folders, and writes whole files in them. */
 #include "base/folder.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -33,6 +35,35 @@ bool folder_make(const char *path) {
     g_autofree char *probe = g_build_filename(path, ".probe-XXXXXX", NULL);
     const int file = g_mkstemp(probe);
     return file >= 0 && close(file) == 0 && unlink(probe) == 0;
+}
+
+static void discard(const char *draft) {
+    const int cause = errno;
+    unlink(draft);
+    errno = cause;
+}
+
+char *folder_draft(const char *folder, const char *text) {
+    g_autofree char *draft = g_build_filename(folder, ".draft-XXXXXX", NULL);
+    const int file = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    if (file < 0) {
+        return NULL;
+    }
+    const bool written = dprintf(file, "%s", text) >= 0;
+    if (close(file) == 0 && written) {
+        return g_steal_pointer(&draft);
+    }
+    discard(draft);
+    return NULL;
+}
+
+bool folder_put(const char *drafts, const char *path, const char *text) {
+    g_autofree char *draft = folder_draft(drafts, text);
+    if (draft && rename(draft, path) != 0) {
+        discard(draft);
+        return false;
+    }
+    return draft;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {

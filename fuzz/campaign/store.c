@@ -101,11 +101,8 @@ void store_close(const char *folder) {
 }
 
 bool store_write(const char *folder, const char *path, const char *text, GError **error) {
-    g_autofree char *draft = g_build_filename(folder, SCRATCH_FOLDER, "draft", NULL);
-    FILE *stream = fopen(draft, "we");
-    const bool written = stream && fputs(text, stream) >= 0;
-    const bool closed = stream && fclose(stream) == 0;
-    return (written && closed && rename(draft, path) == 0) || fail_to_write(folder, error);
+    g_autofree char *scratch = store_scratch_path(folder);
+    return folder_put(scratch, path, text) || fail_to_write(folder, error);
 }
 
 bool store_finding(const char *folder, finding *found, GError **error) {

@@ -1,11 +1,11 @@
 /* brink corpus: finds the action, and holds what the actions share. */
 #include "cli/corpus.h"
 
+#include "base/folder.h"
 #include "base/status.h"
 #include "report/json.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 static struct {
@@ -53,17 +53,16 @@ static bool publish(const char *draft, const char *path, bool *is_new) {
 
 bool corpus_add_file(const char *folder, const char *name, const char *text, bool *is_new, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *draft = g_build_filename(folder, ".draft-XXXXXX", NULL);
     *is_new = false;
     if (g_file_test(path, G_FILE_TEST_EXISTS)) {
         return true;
     }
-    const int file =
-        g_mkdir_with_parents(folder, 0777) == 0 ? g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666) : -1;
-    const bool written = file >= 0 && dprintf(file, "%s", text) == (int)strlen(text);
-    const bool good = file >= 0 && close(file) == 0 && written && publish(draft, path, is_new);
+    g_autofree char *draft = g_mkdir_with_parents(folder, 0777) == 0 ? folder_draft(folder, text) : NULL;
+    const bool good = draft && publish(draft, path, is_new);
     const int cause = errno;
-    unlink(draft);
+    if (draft) {
+        unlink(draft);
+    }
     return good || fail(error, "cannot write %s (%s): make room there, or choose another folder with --out",
                         path, g_strerror(cause));
 }

@@ -1,11 +1,11 @@
 /* Writes a record and its reports. The record comes first, and the reports of an earlier one are gone before
  * it, so that a report is never older than the record beside it. */
+#include "base/folder.h"
 #include "report/forms.h"
 #include "report/outline.h"
 #include "report/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 static const struct {
@@ -79,18 +79,8 @@ static void place_findings(const json_t *results, const char *folder) {
 
 /* A draft that a kill leaves behind is hidden, and the next campaign sweeps it. */
 static bool write_whole(const char *folder, const char *name, const char *text) {
-    g_autofree char *draft = g_build_filename(folder, ".draft-XXXXXX", NULL);
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    const int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    const bool written = file && fputs(text, file) >= 0;
-    if (file && fclose(file) == 0 && written && rename(draft, path) == 0) {
-        return true;
-    }
-    const int cause = errno;
-    unlink(draft);
-    errno = cause;
-    return false;
+    return folder_put(folder, path, text);
 }
 
 void results_print(const reporter *out, const json_t *results, const char *folder) {
