@@ -2,6 +2,7 @@
 #include "campaign/store.h"
 
 #include "base/folder.h"
+#include "report/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,7 +28,7 @@ static char *reserve_path(const char *folder) {
 }
 
 char *store_name(const target *tested) {
-    return g_strcanon(g_strndup(tested->name, 200), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
+    return text_file_name(tested->name, 200);
 }
 
 static bool fail_to_write(const char *path, GError **error) {

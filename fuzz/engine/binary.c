@@ -10,6 +10,7 @@
 #include "engine/mutator.h"
 #include "engine/payload.h"
 #include "engine/seeds.h"
+#include "report/text.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -33,7 +34,7 @@ GStrv binary_flags(const char *const *flags) {
 }
 
 char *binary_name(const target *tested) {
-    return g_strcanon(g_strndup(tested->name, 200), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
+    return text_file_name(tested->name, 200);
 }
 
 static const char *variable(const char *name) {

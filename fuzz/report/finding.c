@@ -84,8 +84,7 @@ static bool publish(const char *draft, const char *directory, GError **error) {
 }
 
 char *finding_name(const finding *found) {
-    g_autofree char *name = g_strndup(found->tested->name, 120);
-    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
+    g_autofree char *name = text_file_name(found->tested->name, 120);
     return g_strdup_printf("%s-%012" PRIx64, name, found->failure.signature >> 16);
 }
 

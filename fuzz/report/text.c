@@ -143,6 +143,10 @@ char *text_bytes(int64_t bytes) {
     return g_string_free(size, false);
 }
 
+char *text_file_name(const char *text, size_t most) {
+    return g_strcanon(g_strndup(text, most), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
+}
+
 char *text_path(const char *path) {
     if (!g_path_is_absolute(path)) {
         return g_strdup(path);

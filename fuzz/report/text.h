@@ -36,6 +36,9 @@ void text_markup(GString *markup, const char *format, ...) G_GNUC_PRINTF(2, 3);
 char *text_count(int64_t count);
 char *text_bytes(int64_t bytes);
 
+/* A file's name: the first `most` bytes, with a '-' for each that is no letter, digit or '_'. */
+char *text_file_name(const char *text, size_t most);
+
 /* A path as the user would type it: relative if it lies under the working folder. */
 char *text_path(const char *path);
 
