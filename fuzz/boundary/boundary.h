@@ -15,8 +15,6 @@ typedef struct boundary boundary;
 void boundary_free(boundary *reached);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(boundary, boundary_free)
 
-const char *boundary_target(const boundary *reached);
-
 /* Adds what `later` reached; adding the same twice changes nothing. If the two are of different source code,
  * what `total` held says nothing of today's and is dropped. */
 void boundary_merge(boundary *total, const boundary *later);

@@ -94,10 +94,6 @@ void boundary_free(boundary *reached) {
     }
 }
 
-const char *boundary_target(const boundary *reached) {
-    return reached->target;
-}
-
 quantity_record *boundary_find_quantity(const boundary *reached, const char *name) {
     for (unsigned i = 0; i < reached->quantities->len; i++) {
         quantity_record *measured = &g_array_index(reached->quantities, quantity_record, i);

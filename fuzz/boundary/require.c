@@ -234,10 +234,7 @@ char *require_shortfall(const char *row_text, const boundary *reached) {
     return told->len ? text_plain(sentence) : NULL;
 }
 
-GStrv require_unmet(const char *rows, const GPtrArray *boundaries, GError **error) {
-    if (rows && !require_validate(rows, boundaries, error)) {
-        return NULL;
-    }
+GStrv require_unmet(const GPtrArray *boundaries) {
     g_autoptr(GStrvBuilder) sentences = g_strv_builder_new();
     for (unsigned i = 0; i < boundaries->len; i++) {
         const boundary *reached = boundaries->pdata[i];
@@ -251,11 +248,8 @@ GStrv require_unmet(const char *rows, const GPtrArray *boundaries, GError **erro
     return g_strv_builder_end(sentences);
 }
 
-bool require_enforce(const char *rows, const GPtrArray *boundaries, GError **error) {
-    g_auto(GStrv) unmet = require_unmet(rows, boundaries, error);
-    if (!unmet) {
-        return false;
-    }
+bool require_enforce(const GPtrArray *boundaries, GError **error) {
+    g_auto(GStrv) unmet = require_unmet(boundaries);
     for (GStrv sentence = unmet; *sentence; sentence++) {
         status_note("%s", *sentence);
     }

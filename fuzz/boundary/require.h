@@ -15,10 +15,10 @@ char *require_rows(GStrv typed, GError **error);
 bool require_validate(const char *rows, const GPtrArray *boundaries, GError **error);
 
 /* A new list with a sentence for each row and target that fell short, which is empty if the gate is passed.
- * `rows` is NULL for those that the boundaries hold. NULL where require_validate fails. */
-GStrv require_unmet(const char *rows, const GPtrArray *boundaries, GError **error);
+ */
+GStrv require_unmet(const GPtrArray *boundaries);
 
 /* Says those sentences on standard error, and fails with ERROR_NO_DEVICE (exit status 3) if there is one. */
-bool require_enforce(const char *rows, const GPtrArray *boundaries, GError **error);
+bool require_enforce(const GPtrArray *boundaries, GError **error);
 
 #endif

@@ -205,7 +205,7 @@ static exit_status conclude(const selection *chosen, const GPtrArray *campaigns,
             exit_worst(status, conclude_target(tested, has_run ? campaigns->pdata[next++] : NULL, options));
     }
     if (!*error) {
-        require_enforce(NULL, boundaries, error);
+        require_enforce(boundaries, error);
     }
     return exit_worst(status, exit_for_unavailable(chosen, out));
 }

@@ -88,8 +88,8 @@ static void check_requirements(const json_t *results, json_t *unmet) {
             g_ptr_array_add(boundaries, reached);
         }
     }
-    g_auto(GStrv) sentences = require_unmet(NULL, boundaries, NULL);
-    for (GStrv sentence = sentences; sentence && *sentence; sentence++) {
+    g_auto(GStrv) sentences = require_unmet(boundaries);
+    for (GStrv sentence = sentences; *sentence; sentence++) {
         add_unmet(unmet, *sentence);
     }
 }

@@ -34,7 +34,7 @@ static void judge(const char *rows, boundary *reached) {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_ptr_array_add(all, reached);
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) unmet = require_unmet(rows, all, &error);
+    g_auto(GStrv) unmet = require_validate(rows, all, &error) ? require_unmet(all) : NULL;
     if (!unmet) {
         assert_one_line(error);
     }
