@@ -226,13 +226,25 @@ void move_length(draft *work, random_stream *random, int field, int length) {
     resize(work, random, field, domain_admit_length(&work->searcher->allowed, field, length));
 }
 
+static bool may_shorten(const draft *work, int field) {
+    const int length = work->problem.fields.length[field];
+    return length > 0 && (work->searcher->allowed.lengths[field] & field_bit(length - 1));
+}
+
+void move_list_down(draft *work, random_stream *random) {
+    knob removed;
+    if (pick_knob(work, random, work->searcher->lists, &removed) && may_shorten(work, removed.field)) {
+        draft_remove_entry(work, removed);
+    }
+}
+
 static void move_list(draft *work, random_stream *random, int field) {
     test_case *fields = &work->problem.fields;
     const uint64_t lengths = work->searcher->allowed.lengths[field];
     const int length = fields->length[field];
     const int64_t pick = below(random, 3);
     const int entry = (int)below(random, length);
-    if (pick == 0 && length > 0 && (lengths & field_bit(length - 1))) {
+    if (pick == 0 && may_shorten(work, field)) {
         draft_remove_entry(work, (knob){field, entry});
     } else if (pick == 1 && length > 1) {
         const int64_t other = (entry + 1 + below(random, length - 1)) % length;

@@ -20,6 +20,9 @@ void move_size_up(draft *work, random_stream *random);
 /* Makes one of the largest sizes or strides much smaller. */
 void move_size_down(draft *work, random_stream *random);
 
+/* Takes an entry out of a list, if one may be shorter. */
+void move_list_down(draft *work, random_stream *random);
+
 /* Gives a tensor a new layout, among those that it may have. */
 void move_tensor_layout(draft *work, random_stream *random, int tensor);
 

@@ -1,11 +1,11 @@
-/* The pursuit alone, with no engine, and the same for a case wherever it is shrunk. */
+/* The pursuit takes turns with mutations of the shrunk case. It does the same wherever a case is shrunk. */
 #include "search/retry.h"
 
 #include "search/cost.h"
 #include "search/pursuit.h"
 
-/* A case of host tensors is a planner's, and costs a few microseconds. */
-enum { TURNS = 96, PLANNER_TURNS = 8192 };
+/* Where a few bytes are all that is left, each is a large share, and cases cost little. */
+enum { TURNS = 96, TINY_TURNS = 1536, TINY_BYTES = 1024 };
 
 bool retry_smaller(const search *searcher, test_case *failing, gauged_trial_function *try_case,
                    void *context) {
@@ -17,16 +17,17 @@ bool retry_smaller(const search *searcher, test_case *failing, gauged_trial_func
     if (!capped) {
         return false;
     }
-    bool plans = true;
-    for (int i = 0; i < searcher->op->tensor_count; i++) {
-        plans &= (searcher->op->tensors[i].flags & BRINK_HOST) != 0;
-    }
     pursuit *hunt = pursuit_new(capped, 0);
+    random_stream random = {0};
     trial ended = TRIAL_OTHER;
     test_case next;
-    for (int turn = 0; turn < (plans ? PLANNER_TURNS : TURNS) && ended > TRIAL_LATENT && ended != TRIAL_STOP;
-         turn++) {
-        if (pursuit_propose(hunt, &next) && problem_from_case(&next, &problem, NULL)) {
+    for (int turns = memory < TINY_BYTES ? TINY_TURNS : TURNS;
+         turns > 0 && ended > TRIAL_LATENT && ended != TRIAL_STOP; turns--) {
+        if (!pursuit_propose(hunt, &next)) {
+            case_copy(&next, failing);
+            search_mutate(capped, &random, &next);
+        }
+        if (problem_from_case(&next, &problem, NULL)) {
             verdict result;
             verdict_reset(&result);
             ended = try_case(&next, &result, context);

@@ -72,7 +72,8 @@ bool draft_mend(draft *work, random_stream *random) {
             return false;
         } else if (!work->valid ||
                    !steer_goal(work, random, &memory, MIN(work->searcher->memory, AMPLE_BYTES), LEAN_DOWN)) {
-            move_size_down(work, random);
+            /* A planner's tensors grow with its lists, and not with its sizes. */
+            (work->valid && random_one_in(random, 2) ? move_list_down : move_size_down)(work, random);
         }
         draft_settle(work);
     }
