@@ -187,7 +187,7 @@ test_a_run_that_is_stopped_among_its_replays_is_not_clean() {
     expect 3 report brink-out
 
     "$BRINK" fuzz "$host/logged" --replay three.case >"$out" 2>"$err" &
-    timeout 60 bash -c 'until [[ $(sed -n 5p log 2>/dev/null) ]]; do sleep 0.01; done'
+    timeout 60 bash -c 'until sed -n 5p log 2>/dev/null | grep -q .; do sleep 0.01; done'
     kill -TERM $!
     wait $! || fail "a run that was stopped after its replays is not clean"
 }
