@@ -191,7 +191,7 @@ static member *find_idle_member(campaign *run) {
                          .record = shared_new(sizeof(job_record)),
                          .number = (int)run->members->len,
                          .hunt = pursuit_new(run->setting.searcher, random_next(&run->seeds)),
-                         .isolated = pace_matters(run->setting.tested)};
+                         .isolated = target_is_on_card(run->setting.tested)};
     g_ptr_array_add(run->members, added);
     return added;
 }
@@ -386,7 +386,7 @@ bool campaign_end(campaign *run, GError **error) {
         return false;
     }
     /* A card gives no coverage, so most of what sim has kept adds nothing there. */
-    if (!pace_matters(run->setting.tested)) {
+    if (!target_is_on_card(run->setting.tested)) {
         corpus_thin(run->setting.kept);
     }
     return true;

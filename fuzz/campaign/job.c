@@ -232,7 +232,7 @@ int job_main(void *context) {
     boundary_meter_enter(setting->meter, self->number);
     replay(&state);
     /* A run that is bounded by cases must repeat exactly. */
-    state.is_paced = pace_matters(setting->tested) && !setting->options->cases;
+    state.is_paced = target_is_on_card(setting->tested) && !setting->options->cases;
     open_search(&state);
     g_autofree char *scratch = store_scratch_path(setting->options->folder);
     const engine_task task = {.op = setting->tested->op,

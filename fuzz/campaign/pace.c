@@ -10,10 +10,6 @@ enum {
 
 static const double slow_case_seconds = 0.3;
 
-bool pace_matters(const target *tested) {
-    return tested->origin->device == &hip_device || tested->origin->device == &cuda_device;
-}
-
 /* `untimed` stands for the seconds of a large quantity of which nothing is known. */
 static double expected_seconds(const pace *learnt, const brink_problem *problem, double untimed) {
     quantity listed[QUANTITY_MAX_COUNT];

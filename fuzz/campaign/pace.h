@@ -15,9 +15,6 @@ typedef struct {
     int refusals;                          /* in a row */
 } pace;
 
-/* Whether the target runs on a card. */
-bool pace_matters(const target *tested);
-
 /* Whether what has been timed shows that a case will be slow. */
 bool pace_is_slow(const pace *learnt, const brink_problem *problem);
 

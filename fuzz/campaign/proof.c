@@ -65,7 +65,7 @@ static void run_trial(trials *run, const test_case *tried, uint8_t *feedback, ve
     const target *tested = run->found->tested;
     brink_problem problem;
     brink_problem failing;
-    const bool paced = pace_matters(tested) && run->spent != EFFORT_FULL &&
+    const bool paced = target_is_on_card(tested) && run->spent != EFFORT_FULL &&
                        problem_from_case(tried, &problem, NULL) &&
                        problem_from_case(&run->found->failing, &failing, NULL);
     if (paced && pace_is_slow(&run->learnt, &problem) && !pace_is_slow(&run->learnt, &failing)) {
@@ -131,7 +131,7 @@ static test_case shrink(worker *runner, const search *searcher, effort spent, co
     trials run = begin_trials(runner, found, spent, "shrinking", SHRINK_SECONDS);
     /* Searching again is for where cases are cheap. */
     const bool retries =
-        spent == EFFORT_SAMPLE && !pace_matters(found->tested) && !child_timed_out(&found->failure);
+        spent == EFFORT_SAMPLE && !target_is_on_card(found->tested) && !child_timed_out(&found->failure);
     do {
         shrink_case(searcher, &small, try_case, &run);
     } while (retries && retry_smaller(searcher, &small, try_gauged, &run));

@@ -216,8 +216,8 @@ static void begin(schedule *plan) {
     for (int i = 0; i < plan->time.count; i++) {
         const target *tested = campaign_target(plan->runs[i]);
         plan->time.accounts[i] =
-            (account){.on_gpu = pace_matters(tested), .quiet = history_quiet(plan->history, tested)};
-        all_on_gpu &= pace_matters(tested);
+            (account){.on_gpu = target_is_on_card(tested), .quiet = history_quiet(plan->history, tested)};
+        all_on_gpu &= target_is_on_card(tested);
     }
     if (all_on_gpu && plan->time.count && options->jobs > 1) {
         status_note("the run gets one job, since one process at a time holds a GPU");

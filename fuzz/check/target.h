@@ -37,6 +37,11 @@ GPtrArray *target_load(target_origin *origin, GError **error);
 /* What runs a problem: the variant whose preconditions it meets, or else the target itself. */
 const target *target_variant(const target *tested, const brink_problem *problem);
 
+/* Whether a real GPU runs the target. */
+static inline bool target_is_on_card(const target *tested) {
+    return tested->origin->device == &hip_device || tested->origin->device == &cuda_device;
+}
+
 /* The target of that name among `targets`, or NULL. */
 target *target_named(const GPtrArray *targets, const char *name);
 

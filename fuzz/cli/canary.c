@@ -59,7 +59,7 @@ static exit_status judge(const mutation_test *test, int64_t percent, const repor
         return EXIT_FINDINGS;
     }
     const char *untested =
-        !exit_is_conclusive(&survey->total)               ? "no case was conclusive"
+        !summary_is_conclusive(&survey->total)            ? "no case was conclusive"
         : test->counts[FATE_VALUES] == test->mutants->len ? "its own code has no 64-bit index computation"
         : !mutants_at_stake(test)                         ? "no narrowing overflowed, so none could be caught"
         : survey->out_of_time ? "it is itself under a suspicion, which `brink fuzz` settles"

@@ -145,7 +145,7 @@ static bool check_request(const corpus_request *asked, selection *chosen, GError
         return false;
     }
     for (unsigned i = 0; i < chosen->targets->len; i++) {
-        if (pace_matters(chosen->targets->pdata[i])) {
+        if (target_is_on_card(chosen->targets->pdata[i])) {
             return fail(error, "a GPU does not tell which code a case runs: prune on sim");
         }
     }

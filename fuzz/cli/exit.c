@@ -13,10 +13,6 @@ exit_status exit_for_error(const GError *error) {
     return g_error_matches(error, error_domain(), ERROR_NO_DEVICE) ? EXIT_UNTESTED : EXIT_USAGE;
 }
 
-bool exit_is_conclusive(const summary *total) {
-    return summary_is_conclusive(total);
-}
-
 exit_status exit_for_summary(const summary *total, bool giant_is_due) {
     record_note(current_record, total->target, "due", json_string(giant_is_due ? "giant" : "conclusive"));
     if (total->findings > total->known) {

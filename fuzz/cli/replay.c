@@ -35,7 +35,7 @@ static bool visit(const GPtrArray *lines, case_router *router, session *checks, 
 static bool is_tested(const session *checks, const GPtrArray *targets, const brink_operator *op) {
     for (unsigned i = 0; i < targets->len; i++) {
         const target *tested = targets->pdata[i];
-        if (tested->op == op && exit_is_conclusive(session_summary(checks, tested))) {
+        if (tested->op == op && summary_is_conclusive(session_summary(checks, tested))) {
             return true;
         }
     }

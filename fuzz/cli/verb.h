@@ -52,9 +52,6 @@ void exit_keep_record(record *kept);
 
 exit_status exit_for_error(const GError *error);
 
-/* Whether any case passed or failed. */
-bool exit_is_conclusive(const summary *total);
-
 /* The status that a summary earns. Says why on standard error if it is EXIT_UNTESTED. */
 exit_status exit_for_summary(const summary *total, bool giant_is_due);
 

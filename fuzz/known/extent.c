@@ -41,7 +41,7 @@ static void try_case(survey *state, const test_case *tried) {
     verdict result;
     worker_check(task->runner, task->tested, tried, EFFORT_SAMPLE, NULL, &result);
     known_sort(task->known, task->tested, tried, &result);
-    state->faults += result.worker_spent && known_is_on_card(task->tested);
+    state->faults += result.worker_spent && target_is_on_card(task->tested);
     const bool is_new =
         (result.outcome == OUTCOME_FINDING || result.outcome == OUTCOME_SUSPICION) && !result.is_known;
     const bool fails = is_new && identity_is_shared(&task->failure, &result);

@@ -214,7 +214,7 @@ bool known_settle(known_file *known, const target *tested, const worker_options 
     /* Only a card holds a case's tensors, so elsewhere a cap on memory need not keep an entry from settling.
      */
     const worker_options options = {.patience = running->patience,
-                                    .memory = known_is_on_card(tested) ? running->memory : 0,
+                                    .memory = target_is_on_card(tested) ? running->memory : 0,
                                     .quiet = true};
     g_autoptr(worker) runner = known ? worker_new(&options) : NULL;
     for (unsigned i = 0; known && i < known->entries->len; i++) {

@@ -43,9 +43,4 @@ const char *known_match_line(const known_file *known, const json_t *line, const 
 /* What an entry says after `against:`, or NULL. */
 const char *known_against_name(const target *tested);
 
-/* Whether a real GPU runs the target. */
-static inline bool known_is_on_card(const target *tested) {
-    return tested->origin->device == &hip_device || tested->origin->device == &cuda_device;
-}
-
 #endif

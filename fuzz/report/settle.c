@@ -102,9 +102,12 @@ static void check_shards(const json_t *results, json_t *unmet) {
     g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     int64_t count = 0;
     JSON_EACH(run, results, "runs") {
+        count = MAX(count, json_count_at(json_object_get(run, "shard"), "count"));
+    }
+    /* A shard of a smaller array does not stand in for one of this. */
+    JSON_EACH(run, results, "runs") {
         const json_t *shard = json_object_get(run, "shard");
-        if (json_count_at(shard, "count")) {
-            count = MAX(count, json_count_at(shard, "count"));
+        if (count && json_count_at(shard, "count") == count) {
             g_hash_table_add(present, g_strdup_printf("%" PRId64, json_count_at(shard, "index")));
         }
     }

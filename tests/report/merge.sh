@@ -42,6 +42,9 @@ test_one_shard_tests_what_another_did_not() {
     expect 3 report low --out merged
     says 'only 1 of 2 shards'
     all_say merged 3 'Not fully tested'
+    expect 0 fuzz "$rooms:room/capped" --where 'bytes<2^32' --cases 300 --shard 1/1 --out other
+    expect 3 report low other --out merged
+    says 'only 1 of 2 shards'
 }
 
 test_a_device_is_not_tested_by_another() {
