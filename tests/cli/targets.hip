@@ -18,10 +18,11 @@ template <class Index> static __global__ void copy_tiles(const int *input, int *
     }
 }
 
-/* Only a guess at the counter takes a sampled block to the far tiles, so the bug there is only suspected. */
+/* Only a guess at the counter takes a sampled block to the far tiles, so the bug there is only suspected.
+ * The blocks ask for their own number, or the first few would speak for all. */
 static __global__ void copy_by_ticket(const int *input, int *output, int64_t count, unsigned *counter) {
     __shared__ unsigned ticket;
-    if (threadIdx.x == 0) {
+    if (threadIdx.x == 0 && blockIdx.x < gridDim.x) {
         ticket = atomicAdd(counter, 1U);
     }
     __syncthreads();
