@@ -162,3 +162,13 @@ layout_class problem_layout(const brink_problem *problem) {
     }
     return widest;
 }
+
+int64_t problem_elements_written(const brink_problem *problem) {
+    int64_t most = 0;
+    for (int i = 0; i < problem->op->tensor_count; i++) {
+        if (problem->op->tensors[i].flags & BRINK_OUT) {
+            most = MAX(most, problem->view.tensor[i].count);
+        }
+    }
+    return most;
+}

@@ -60,6 +60,9 @@ int problem_keep_length(brink_problem *problem, int field, int shortest, int lon
 int64_t problem_buffer_bytes(const brink_problem *problem, int tensor);
 int64_t problem_bytes(const brink_problem *problem);
 
+/* The elements of the largest output. */
+int64_t problem_elements_written(const brink_problem *problem);
+
 /* The most general layout among the tensors. */
 layout_class problem_layout(const brink_problem *problem);
 

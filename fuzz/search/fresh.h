@@ -10,7 +10,4 @@ bool draft_small(draft *work, const search *searcher, random_stream *random);
 /* Brings a settled draft inside what projection alone cannot guarantee. */
 bool draft_mend(draft *work, random_stream *random);
 
-/* Of a valid draft's largest output. */
-int64_t draft_elements_written(const draft *work);
-
 #endif

@@ -17,12 +17,19 @@ enum { FIRST_STEPS = 48, LATER_STEPS = 24, LEAD_STEPS = 8, LEADS_A_TURN = 6 };
 /* A clause of a lead outweighs every bet together. */
 enum { CLAUSE_WORTH = BET_COUNT * UINT8_MAX };
 
+/* What does not fit may be a case's tensors, or only what it touches of them. */
+typedef struct {
+    int64_t bytes, written;
+} bulk;
+
+enum { KEPT_SKIPS = 16 };
+
 struct pursuit {
     const search *searcher;
     random_stream random;
     int64_t turns;
-    /* Cases stay within the larger of these: it may be a workspace, and not the tensors, that did not fit. */
-    int64_t half_of_skipped_bytes, most_bytes_run;
+    int64_t skips;
+    bulk skipped[KEPT_SKIPS]; /* the latest cases that did not fit the device */
     bool followed_lead;
     trait_table table;
     bet_book bets;
@@ -32,7 +39,6 @@ struct pursuit {
 pursuit *pursuit_new(const search *searcher, uint64_t seed) {
     pursuit *hunt = shared_new(sizeof *hunt);
     hunt->searcher = searcher;
-    hunt->half_of_skipped_bytes = INT64_MAX;
     hunt->random = (random_stream){seed};
     traits_list(searcher, &hunt->table);
     bets_place(&hunt->bets, searcher, &hunt->table, &hunt->random);
@@ -41,6 +47,21 @@ pursuit *pursuit_new(const search *searcher, uint64_t seed) {
 
 void pursuit_free(pursuit *hunt) {
     shared_free(hunt, sizeof *hunt);
+}
+
+static bulk bulk_of(const brink_problem *problem) {
+    return (bulk){problem_bytes(problem), problem_elements_written(problem)};
+}
+
+/* A case must be well below each skipped one in one respect or the other. */
+static bool is_too_bulky(const pursuit *hunt, bulk tried) {
+    for (const bulk *skipped = hunt->skipped; skipped < hunt->skipped + MIN(hunt->skips, KEPT_SKIPS);
+         skipped++) {
+        if (tried.bytes > skipped->bytes / 4 && tried.written > skipped->written / 64) {
+            return true;
+        }
+    }
+    return false;
 }
 
 typedef struct {
@@ -53,8 +74,8 @@ typedef struct {
 /* Keeps a changed draft if it is no worse than the best. */
 static void weigh(climb *state, draft *work) {
     pursuit *hunt = state->hunt;
-    if (!draft_mend(work, &hunt->random) || draft_elements_written(work) == 0 ||
-        problem_bytes(&work->problem) > MAX(hunt->half_of_skipped_bytes, hunt->most_bytes_run)) {
+    if (!draft_mend(work, &hunt->random) || problem_elements_written(&work->problem) == 0 ||
+        is_too_bulky(hunt, bulk_of(&work->problem))) {
         return;
     }
     int64_t values[MAX_TRAITS];
@@ -195,9 +216,7 @@ bool pursuit_propose(pursuit *hunt, test_case *made) {
 
 void pursuit_learn(pursuit *hunt, const brink_problem *problem, const verdict *result) {
     if (result->outcome == OUTCOME_SKIPPED) {
-        hunt->half_of_skipped_bytes = MIN(hunt->half_of_skipped_bytes, problem_bytes(problem) / 2);
-    } else if (result->outcome <= OUTCOME_INCONCLUSIVE) {
-        hunt->most_bytes_run = MAX(hunt->most_bytes_run, problem_bytes(problem));
+        hunt->skipped[hunt->skips++ % KEPT_SKIPS] = bulk_of(problem);
     }
     if (hunt->turns < OPENING_TURNS && result->outcome <= OUTCOME_SUSPICION) {
         int64_t values[MAX_TRAITS];

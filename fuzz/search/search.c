@@ -106,22 +106,12 @@ static int64_t most_elements(const draft *work) {
     return most;
 }
 
-int64_t draft_elements_written(const draft *work) {
-    int64_t most = 0;
-    for (int i = 0; i < work->problem.op->tensor_count; i++) {
-        if (work->problem.op->tensors[i].flags & BRINK_OUT) {
-            most = MAX(most, work->problem.view.tensor[i].count);
-        }
-    }
-    return most;
-}
-
 /* The odds fall as the cost rises, so that every size gets about the same share of the time. Empty cases are
  * cheap, but much alike. */
 static bool is_worth_running(const draft *work, random_stream *random) {
     const int64_t elements = most_elements(work);
     return (elements > WHOLE_ELEMENTS || random_below(random, elements) < CHEAP_ELEMENTS) &&
-           (draft_elements_written(work) > 0 || random_one_in(random, 8));
+           (problem_elements_written(&work->problem) > 0 || random_one_in(random, 8));
 }
 
 /* Settles and mends a draft, and most of the time makes it giant. */
@@ -134,8 +124,8 @@ static bool finish(draft *work, random_stream *random, bool steers) {
     if (steers) {
         steer_somewhere(work, random, false);
     }
-    const bool wants_giant =
-        work->searcher->allows_giant && !random_one_in(random, 6) && draft_elements_written(work) > 0;
+    const bool wants_giant = work->searcher->allows_giant && !random_one_in(random, 6) &&
+                             problem_elements_written(&work->problem) > 0;
     for (int i = 0; i < MOST_STEERS && wants_giant && work->valid && !draft_is_giant(work); i++) {
         steer_somewhere(work, random, true);
     }

@@ -138,8 +138,8 @@ static void establish_negative(const trait *changed, draft *work, random_stream 
             move_siblings_to_ends(work, random, subject);
         }
         draft_set(work, subject, -1, LEAN_DOWN);
-        if (draft_settle(work) &&
-            draft_elements_written(work) >= draft_elements_written(&before) / 4 * 3 + 1) {
+        if (draft_settle(work) && problem_elements_written(&work->problem) >=
+                                      problem_elements_written(&before.problem) / 4 * 3 + 1) {
             return;
         }
         *work = before;

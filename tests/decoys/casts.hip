@@ -6,7 +6,7 @@ constexpr int64_t page = INT64_C(1) << 32;
 
 /* `rolled` is `complement` with the first `shift` words moved to the end. `rolled_unchecked` has no
  * reference, so that no value can speak for a kernel. */
-enum { COUNT, SHIFT };
+enum { ROLLED_COUNT, ROLLED_SHIFT };
 
 static void declare_rolled(brink_operator *op) {
     brink_add_size(op, "count", 1, BRINK_MAX_SIZE, 1);
@@ -16,7 +16,7 @@ static void declare_rolled(brink_operator *op) {
 }
 
 BRINK_FN brink_expected expect_rolled(const brink_view *view, int, int64_t index) {
-    const int64_t from = (index + view->field[SHIFT].integer) % view->field[COUNT].integer;
+    const int64_t from = (index + view->field[ROLLED_SHIFT].integer) % view->field[ROLLED_COUNT].integer;
     return brink_exactly(~static_cast<uint32_t>(brink_bits_at(view, 0, from)));
 }
 

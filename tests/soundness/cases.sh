@@ -21,6 +21,7 @@ print_case() {
     rows=$(((count + drawn - 1) / drawn))
     case $1 in
     complement*) fields="count=$count" ;;
+    rolled*) fields="count=$count shift=$rows" ;;
     mixed/wrapping_data*) fields="count=$count way=polynomial" ;;
     mixed/salt*) fields="count=$count way=salt" ;;
     mixed/*) fields="count=$count" ;;
