@@ -5,7 +5,7 @@
 
 #include "search/traits.h"
 
-enum { BET_COUNT = 1024, BET_CLAUSES = 4 };
+enum { BET_COUNT = 512, BET_CLAUSES = 4 };
 
 /* Plain data. A bet has a clause in each row, some of which ask nothing. */
 typedef struct {

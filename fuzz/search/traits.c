@@ -39,70 +39,83 @@ void traits_measure(const trait_table *table, const brink_problem *problem, int6
     }
 }
 
+/* A trait that may be worth listing, and what sample cases show of it. */
 typedef struct {
-    const search *searcher;
-    trait_table *table;
-    int count;
-    int sample_count;
-    brink_problem samples[SAMPLED_CASES];
-    uint64_t prints[MAX_TRAITS]; /* a hash of each trait's values in the samples */
-} lister;
+    trait subject;
+    int64_t first_value;
+    bool varies;
+    random_stream print; /* a hash of its values */
+} candidate;
 
-static void add(lister *state, trait_kind kind, goal aim) {
-    const trait added = {kind, aim};
-    random_stream print = {kind};
-    bool varies = false;
-    for (int i = 0; i < state->sample_count; i++) {
-        const int64_t value = trait_value(&added, &state->samples[i]);
-        print.state = random_next(&print) + (uint64_t)value;
-        varies |= value != trait_value(&added, &state->samples[0]);
-    }
-    for (int i = 0; i < state->count; i++) {
-        varies &= state->prints[i] != print.state;
-    }
-    if (varies && state->count < (kind == TRAIT_SIZE ? MAX_SIZE_TRAITS : MAX_TRAITS)) {
-        state->prints[state->count] = print.state;
-        state->table->entries[state->count++] = added;
-    }
-    state->table->first[kind + 1] = state->count;
+static void add(GArray *candidates, trait_kind kind, goal aim) {
+    const candidate added = {.subject = {kind, aim}, .print = {kind}};
+    g_array_append_val(candidates, added);
 }
 
 /* A list is represented by its two ends and the entry after its first. */
-static void add_fields(lister *state, trait_kind kind, uint64_t fields) {
+static void add_fields(GArray *candidates, trait_kind kind, uint64_t fields) {
     for (; fields; fields &= fields - 1) {
-        const int field = __builtin_ctzll(fields);
         for (int entry = -1; entry <= 1; entry++) {
-            add(state, kind, (goal){.kind = GOAL_KNOB, .subject = {field, entry}});
+            add(candidates, kind, (goal){.kind = GOAL_KNOB, .subject = {__builtin_ctzll(fields), entry}});
         }
     }
-    state->table->first[kind + 1] = state->count;
+}
+
+static void sample(const search *searcher, GArray *candidates) {
+    random_stream random = {0};
+    for (int i = 0, sampled = 0; i < SAMPLED_CASES; i++) {
+        draft work;
+        if (!draft_any(&work, searcher, &random)) {
+            continue;
+        }
+        for (unsigned j = 0; j < candidates->len; j++) {
+            candidate *next = &g_array_index(candidates, candidate, j);
+            const int64_t value = trait_value(&next->subject, &work.problem);
+            next->first_value = sampled ? next->first_value : value;
+            next->varies |= value != next->first_value;
+            next->print.state = random_next(&next->print) + (uint64_t)value;
+        }
+        sampled++;
+    }
+}
+
+static bool is_distinct(const candidate *all, unsigned position) {
+    bool distinct = all[position].varies;
+    for (unsigned i = 0; distinct && i < position; i++) {
+        distinct = all[i].print.state != all[position].print.state;
+    }
+    return distinct;
 }
 
 void traits_list(const search *searcher, trait_table *table) {
-    g_autofree lister *state = g_new(lister, 1);
-    state->searcher = searcher;
-    state->table = table;
-    state->count = state->sample_count = 0;
-    random_stream random = {0};
-    for (int i = 0; i < SAMPLED_CASES; i++) {
-        draft work;
-        if (draft_any(&work, searcher, &random)) {
-            state->samples[state->sample_count++] = work.problem;
+    const uint64_t *of_kind = searcher->fields_of_kind;
+    g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(candidate));
+    add_fields(candidates, TRAIT_SIZE, of_kind[FIELD_SIZE]);
+    const unsigned fields_end = candidates->len;
+    for (int i = 0; i < searcher->goal_count; i++) {
+        add(candidates, TRAIT_SIZE, searcher->goals[i]);
+    }
+    const unsigned usual_end = candidates->len;
+    add_fields(candidates, TRAIT_SIZE, searcher->wide_integers | (searcher->solved & of_kind[FIELD_STRIDES]));
+    add_fields(candidates, TRAIT_SIGN, of_kind[FIELD_INTEGER]);
+    add_fields(candidates, TRAIT_CHOICE, of_kind[FIELD_CHOICE]);
+    add_fields(candidates, TRAIT_LENGTH, searcher->lists);
+    add(candidates, TRAIT_LAYOUT, (goal){.kind = GOAL_QUANTITY});
+    sample(searcher, candidates);
+    *table = (trait_table){0};
+    const candidate *all = (const candidate *)candidates->data;
+    for (unsigned i = 0; i < candidates->len; i++) {
+        const trait_kind kind = all[i].subject.kind;
+        const int count = table->first[TRAIT_KINDS];
+        if (count < (kind == TRAIT_SIZE ? MAX_SIZE_TRAITS : MAX_TRAITS) && is_distinct(all, i)) {
+            table->entries[count] = all[i].subject;
+            table->field_count += i < fields_end;
+            table->usual_count += i < usual_end;
+            for (int later = (int)kind + 1; later <= TRAIT_KINDS; later++) {
+                table->first[later]++;
+            }
         }
     }
-    *table = (trait_table){0};
-    const uint64_t *of_kind = searcher->fields_of_kind;
-    add_fields(state, TRAIT_SIZE, of_kind[FIELD_SIZE]);
-    table->field_count = state->count;
-    for (int i = 0; i < searcher->goal_count; i++) {
-        add(state, TRAIT_SIZE, searcher->goals[i]);
-    }
-    table->usual_count = state->count;
-    add_fields(state, TRAIT_SIZE, searcher->wide_integers | (searcher->solved & of_kind[FIELD_STRIDES]));
-    add_fields(state, TRAIT_SIGN, of_kind[FIELD_INTEGER]);
-    add_fields(state, TRAIT_CHOICE, of_kind[FIELD_CHOICE]);
-    add_fields(state, TRAIT_LENGTH, searcher->lists);
-    add(state, TRAIT_LAYOUT, (goal){.kind = GOAL_QUANTITY});
 }
 
 static void establish_size(const trait *changed, const clause *wanted, int64_t value, draft *work,
