@@ -172,7 +172,9 @@ static bool search_case(job_state *state, const test_case *tried, uint8_t feedba
     }
     search_features(&state->problem, feedback);
     const outcome ended = record->result.outcome;
-    return ended == OUTCOME_PASS || ended == OUTCOME_DECLINED || ended == OUTCOME_INCONCLUSIVE;
+    /* Mutations of a case that ran out of steps mostly do too. */
+    return ended == OUTCOME_PASS || ended == OUTCOME_DECLINED ||
+           (ended == OUTCOME_INCONCLUSIVE && !record->result.is_costly);
 }
 
 static bool try_case(const test_case *tried, uint8_t feedback[FEEDBACK_BYTES], void *context) {

@@ -59,6 +59,7 @@ typedef struct {
     bool giant;
     bool whole;        /* nothing was sampled or guessed */
     bool worker_spent; /* the process cannot run another case, as after a GPU fault */
+    bool is_costly;    /* a sample took much of the work that it may */
     bool is_known;     /* a finding that an entry of the known findings covers */
     int64_t values_checked, giant_values_checked;
     uint64_t digest; /* of the outputs, when run_options.digest asked for it and the run was whole */

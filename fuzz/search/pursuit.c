@@ -24,6 +24,10 @@ typedef struct {
 
 enum { KEPT_SKIPS = 16 };
 
+/* A costly case of this size counts as skipped. A quarter of it still holds 2^32 elements of any type twice.
+ */
+static const int64_t FAR_BYTES = INT64_C(1) << 38;
+
 struct pursuit {
     const search *searcher;
     random_stream random;
@@ -215,7 +219,7 @@ bool pursuit_propose(pursuit *hunt, test_case *made) {
 }
 
 void pursuit_learn(pursuit *hunt, const brink_problem *problem, const verdict *result) {
-    if (result->outcome == OUTCOME_SKIPPED) {
+    if (result->outcome == OUTCOME_SKIPPED || (result->is_costly && problem_bytes(problem) >= FAR_BYTES)) {
         hunt->skipped[hunt->skips++ % KEPT_SKIPS] = bulk_of(problem);
     }
     if (hunt->turns < OPENING_TURNS && result->outcome <= OUTCOME_SUSPICION) {

@@ -92,6 +92,7 @@ static void attempt(const target *tested, const brink_problem *problem, const ru
         units_keep_variables();
     }
     conclude_call(done, options->digest, result);
+    result->is_costly = run.evidence.partial && run.steps_left < plan.steps - plan.steps / 8;
     buffers_end_case();
 }
 
