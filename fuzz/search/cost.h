@@ -6,6 +6,9 @@
 
 enum { SMALL_NUMBER = 64 };
 
+/* Where fewer bytes are left, each is a large share, and cases cost little. */
+enum { TINY_BYTES = 1024 };
+
 /* What makes a case harder to read, the weightiest first. Those before TERM_MEMORY are its structure. */
 enum {
     TERM_ENTRIES,

@@ -1,4 +1,4 @@
-/* Trying a case in thought costs a hundredth of running it, or far less on a GPU. So each proposal is the
+/* Weighing a case costs far less than running it, above all on a GPU. So each proposal is the
  * best of many: a climb toward the clauses of a lead, and toward the bets that are still open. */
 #include "search/pursuit.h"
 

@@ -17,6 +17,19 @@ static bool try_leap(shrinker *state) {
            shrinker_attempt(state, true);
 }
 
+/* With only a few elements, the seed decides whether any of them meets the bug. */
+static bool try_leap_with_seeds(shrinker *state) {
+    const int seeds = budget_of(state) < TINY_BYTES ? 2 * OTHER_SEEDS : 0;
+    for (int seed = 0; !try_leap(state); seed++) {
+        if (seed == seeds) {
+            return false;
+        }
+        draft_set(&state->work, (knob){state->searcher->op->seed_field, 0}, seed, LEAN_UP);
+        draft_settle(&state->work);
+    }
+    return true;
+}
+
 /* Turns a knob as far as that much memory allows; to a round number if asked, since a fast path may need one.
  */
 static bool try_filling(shrinker *state, knob turned, int64_t bytes, bool rounds) {
@@ -33,16 +46,17 @@ static bool try_filling(shrinker *state, knob turned, int64_t bytes, bool rounds
     return try_leap(state);
 }
 
-/* After one knob has fallen from `before` to `value`, another keeps their product. If it was a multiple, it
- * may also keep their ratio, or stay one. */
+/* After one knob has fallen from `before` to `value`, another keeps their product, or rises on to the next
+ * edge that a guard might have. If it was a multiple, it may also keep their ratio, or stay one. */
 static bool try_keeping(shrinker *state, const draft *changed, int64_t value, int64_t before, knob other) {
     const __int128 beside = draft_get(&state->best, other);
-    const __int128 kept[] = {(beside * before + value - 1) / value, beside / before * value,
-                             (beside + value - 1) / value * value};
-    for (size_t i = 0; beside > 0 && i < (beside % before ? 1 : G_N_ELEMENTS(kept)); i++) {
+    const __int128 product = (beside * before + value - 1) / value;
+    const __int128 kept[] = {product, 2 * (__int128)power_at_most((int64_t)MIN(product, BRINK_MAX_SIZE)) - 1,
+                             beside / before * value, (beside + value - 1) / value * value};
+    for (size_t i = 0; beside > 0 && i < (beside % before ? 2 : G_N_ELEMENTS(kept)); i++) {
         state->work = *changed;
         draft_set(&state->work, other, (int64_t)MIN(kept[i], BRINK_MAX_SIZE), LEAN_UP);
-        if (draft_settle(&state->work) && try_leap(state)) {
+        if (draft_settle(&state->work) && try_leap_with_seeds(state)) {
             return true;
         }
     }

@@ -4,8 +4,7 @@
 #include "search/cost.h"
 #include "search/pursuit.h"
 
-/* Where a few bytes are all that is left, each is a large share, and cases cost little. */
-enum { TURNS = 96, TINY_TURNS = 1536, TINY_BYTES = 1024 };
+enum { TURNS = 96, TINY_TURNS = 1536 };
 
 bool retry_smaller(const search *searcher, test_case *failing, gauged_trial_function *try_case,
                    void *context) {
