@@ -85,7 +85,9 @@ const sim_event *events_blame(uint64_t unit) {
         const bool irrelevant = (!own && event->trust == TRUST_NONE) || !is_certain(event);
         /* Any -1 may pass for the narrowed 2^32 - 1, so that explains only what nothing else does. */
         const bool ambiguous = event->operation == OPERATION_NARROW && event->a == UINT32_MAX;
-        const int rank = irrelevant ? 0 : is_hint(event) ? own : ambiguous ? 2 : 3 + own;
+        /* A hint counts only in its own unit, unless the log has had to leave units out. */
+        const bool hints = own || events.count >= MAX_EVENTS / 2;
+        const int rank = irrelevant ? 0 : is_hint(event) ? hints : ambiguous ? 2 : 3 + own;
         if (rank > best_rank) {
             best = event;
             best_rank = rank;
