@@ -2,13 +2,7 @@
 add_executable(dump_cases ${CMAKE_CURRENT_LIST_DIR}/dump.c $<TARGET_OBJECTS:brink_operators>)
 target_link_libraries(dump_cases PRIVATE brink_core)
 
-function(brink_has_numpy result python)
-  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE status ERROR_QUIET)
-  if(NOT status EQUAL 0)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(BRINK_NUMPY_PYTHON python3 VALIDATOR brink_has_numpy)
+brink_find_python(BRINK_NUMPY_PYTHON numpy)
 
 # Without NumPy these fail by the name of the missing program; ci/setup.sh installs it.
 file(GLOB comparisons CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/agree_*.py)

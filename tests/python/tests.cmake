@@ -1,5 +1,5 @@
 # The Python route with NumPy, which ci/setup.sh installs, and with real libraries if .ci/run has added them.
-find_program(BRINK_NUMPY_PYTHON python3 VALIDATOR brink_has_numpy)
+brink_find_python(BRINK_NUMPY_PYTHON numpy)
 brink_script_test(python.route ${CMAKE_CURRENT_LIST_DIR}/route.sh ${BRINK_NUMPY_PYTHON})
 
 set(libraries ${PROJECT_BINARY_DIR}/python-libraries)
